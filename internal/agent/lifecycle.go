@@ -1,0 +1,192 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/google/uuid"
+)
+
+// Register is the agent's side of [Client.Register].
+func (a *Agent) Register(ctx context.Context, id uuid.UUID, spec Spec) error {
+	if err := spec.validate(); err != nil {
+		return Refuse(CodeInvalid, "%v", err)
+	}
+	if len(spec.Devices) == 0 {
+		spec.Devices = nil // as it will read back from disk
+	}
+	return a.exclusively(ctx, id, func(context.Context) error {
+		if err := a.refuseRetired(id); err != nil {
+			return err
+		}
+		if known, ok := a.lookup(id); ok {
+			if !reflect.DeepEqual(known.Spec, spec) {
+				return Refuse(CodeConflict, "VMM %s is already registered with another spec", id)
+			}
+			return nil
+		}
+		addresses, err := a.driver.Admit(spec)
+		if err != nil {
+			return Refuse(CodeFailed, "%v", err)
+		}
+		vmm := VMM{Status: Status{ID: id, State: StateRegistered}, Spec: spec, PCIAddresses: addresses}
+		if err := a.claim(vmm); err != nil {
+			return err
+		}
+		if err := a.save(vmm); err != nil {
+			a.unclaim(vmm)
+			return err
+		}
+		return nil
+	})
+}
+
+// Run is the agent's side of [Client.Run].
+func (a *Agent) Run(ctx context.Context, id uuid.UUID) error {
+	return a.withVMM(ctx, id, func(ctx context.Context, vmm VMM) error {
+		switch {
+		case vmm.State == StateRunning, vmm.State == StateSending:
+			return nil
+		case vmm.State == StateSent:
+			return Refuse(CodeConflict, "VMM %s has sent its guest away; only resume can run it again", id)
+		case vmm.Spec.Incoming && vmm.State != StateReceived:
+			return Refuse(CodeConflict, "VMM %s has not received its guest", id)
+		}
+		if !vmm.Launched {
+			if err := a.launch(ctx, &vmm); err != nil {
+				return err
+			}
+		}
+		// Recorded first, so that no crash can make the agent boot it twice.
+		vmm.State, vmm.Ran = StateRunning, true
+		if err := a.save(vmm); err != nil {
+			return err
+		}
+		return a.driver.Continue(ctx, id)
+	})
+}
+
+// launch creates a paused guest. Nothing has run yet, so a failure is a refusal.
+func (a *Agent) launch(ctx context.Context, vmm *VMM) error {
+	uri, launchErr := a.driver.Launch(ctx, *vmm)
+	if launchErr == nil {
+		vmm.Launched, vmm.ReceiveURI = true, uri
+		return nil
+	}
+	if err := a.driver.Kill(ctx, vmm.ID); err != nil {
+		return errors.Join(launchErr, err)
+	}
+	vmm.State, vmm.Detail = StateExited, "failed to launch: "+launchErr.Error()
+	if err := a.save(*vmm); err != nil {
+		return err
+	}
+	return Refuse(CodeFailed, "%s", vmm.Detail)
+}
+
+// Stop is the agent's side of [Client.Stop].
+func (a *Agent) Stop(ctx context.Context, id uuid.UUID) error {
+	return a.exclusively(ctx, id, func(ctx context.Context) error {
+		if err := a.driver.Kill(ctx, id); err != nil {
+			return err
+		}
+		vmm, known := a.lookup(id)
+		if !known {
+			return a.store.retire(id)
+		}
+		vmm.State = StateStopped
+		return a.save(vmm)
+	})
+}
+
+// Unregister is the agent's side of [Client.Unregister].
+func (a *Agent) Unregister(ctx context.Context, id uuid.UUID) error {
+	return a.exclusively(ctx, id, func(ctx context.Context) error {
+		if err := a.driver.Kill(ctx, id); err != nil {
+			return err
+		}
+		if err := a.driver.Forget(id); err != nil {
+			// The guest is gone, and stray files are no reason to hold its reservation.
+			a.log.Warn("cannot delete the files of a VMM", "vmm", id, "error", err)
+		}
+		if err := a.store.retire(id); err != nil {
+			return err
+		}
+		if vmm, known := a.lookup(id); known {
+			a.unclaim(vmm)
+			a.mu.Lock()
+			delete(a.vmms, id)
+			a.mu.Unlock()
+			a.log.Info("VMM unregistered", "vmm", id, "instance", vmm.Spec.InstanceName)
+		}
+		return nil
+	})
+}
+
+// Status is the agent's side of [Client.Status].
+func (a *Agent) Status(ctx context.Context, id uuid.UUID) (Status, error) {
+	var vmm VMM
+	err := a.exclusively(ctx, id, func(ctx context.Context) (err error) {
+		vmm, err = a.observe(ctx, id)
+		return err
+	})
+	return vmm.Status, err
+}
+
+// observe returns a VMM's record, brought up to date with its guest.
+func (a *Agent) observe(ctx context.Context, id uuid.UUID) (VMM, error) {
+	vmm, known := a.lookup(id)
+	if !known {
+		return VMM{}, Refuse(CodeUnknownVMM, "VMM %s is not registered", id)
+	}
+	if !vmm.Live() {
+		return vmm, nil
+	}
+	state, detail, err := a.driver.Observe(ctx, id)
+	if err != nil {
+		return VMM{}, fmt.Errorf("observe VMM %s: %w", id, err)
+	}
+	if state == vmm.State {
+		return vmm, nil
+	}
+	if vmm.State == StateSending && state == StateRunning && detail == "" {
+		detail = "the transfer was interrupted"
+	}
+	vmm.State, vmm.Detail = state, detail
+	return vmm, a.save(vmm)
+}
+
+// withVMM runs an operation on the current record of a VMM that has not ended.
+func (a *Agent) withVMM(ctx context.Context, id uuid.UUID, operation func(context.Context, VMM) error) error {
+	return a.exclusively(ctx, id, func(ctx context.Context) error {
+		if err := a.refuseRetired(id); err != nil {
+			return err
+		}
+		vmm, err := a.observe(ctx, id)
+		switch {
+		case err != nil:
+			return err
+		case vmm.State == StateExited && vmm.Ran:
+			return Refuse(CodeExited, "VMM %s has exited: %s", id, vmm.Detail)
+		case vmm.State == StateExited:
+			return Refuse(CodeFailed, "VMM %s ended before it ran: %s", id, vmm.Detail)
+		}
+		return operation(ctx, vmm)
+	})
+}
+
+func (a *Agent) refuseRetired(id uuid.UUID) error {
+	vmm, known := a.lookup(id)
+	retired := vmm.State == StateStopped
+	if !known {
+		var err error
+		if retired, err = a.store.isRetired(id); err != nil {
+			return err
+		}
+	}
+	if retired {
+		return Refuse(CodeRetired, "VMM %s was stopped or unregistered, which is final", id)
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+// Package agent is the protocol between the scheduler and a sled, and both of
+// its ends: the [Client] that the scheduler calls with, and the [Agent] that
+// answers and has a [Driver] run the guests.
+//
+// Every operation is safe to repeat, and to deliver late or out of order.
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/google/uuid"
+)
+
+// Limits of the protocol.
+const (
+	// MaxBody bounds a request and a reply, in bytes.
+	MaxBody    = 256 << 10
+	maxDevices = 256
+	maxURI     = 1024
+	maxDetail  = 1024
+)
+
+// Endpoint says how to reach one agent.
+type Endpoint struct {
+	URL    string
+	Secret string
+	// Certificate is the PEM that the agent presented at registration. If set,
+	// it alone is trusted; otherwise the system's roots are.
+	Certificate string
+}
+
+// Spec describes the guest that a VMM runs.
+type Spec struct {
+	InstanceID   uuid.UUID `json:"instance_id"`
+	InstanceName string    `json:"instance_name"`
+	NCPUs        int       `json:"ncpus"`
+	Memory       int64     `json:"memory"` // bytes
+	CPUArch      string    `json:"cpu_arch,omitempty"`
+	Image        string    `json:"image,omitempty"`
+	Devices      []Device  `json:"devices,omitempty"`
+	// Incoming marks a migration target, which receives a guest and never boots one.
+	Incoming bool `json:"incoming,omitempty"`
+}
+
+// The values of [Device.Class].
+const (
+	ClassAccelerator = "accelerator"
+	ClassNIC         = "nic"
+)
+
+// WholeAccelerator is the [Device.Amount] of an accelerator that is not shared.
+const WholeAccelerator = 1000
+
+// Device is a VMM's part of one accelerator or NIC.
+type Device struct {
+	Class      string `json:"class"`
+	Arch       string `json:"arch,omitempty"`
+	VendorName string `json:"vendor_name,omitempty"`
+	Model      string `json:"model,omitempty"`
+	Memory     int64  `json:"memory,omitempty"`
+	Type       string `json:"type,omitempty"` // of a NIC
+	// Index counts from 0 among the sled's devices of the same description, in
+	// the order registered.
+	Index int `json:"index"`
+	// Amount is in thousandths of an accelerator, or in Mbit/s.
+	Amount int `json:"amount"`
+}
+
+func (s Spec) validate() error {
+	switch {
+	case s.NCPUs < 1:
+		return errors.New("ncpus must be at least 1")
+	case s.Memory < 1:
+		return errors.New("memory must be positive")
+	case len(s.Devices) > maxDevices:
+		return fmt.Errorf("devices has more than %d entries", maxDevices)
+	}
+	for i, d := range s.Devices {
+		switch {
+		case d.Class != ClassAccelerator && d.Class != ClassNIC:
+			return fmt.Errorf("devices[%d].class must be %q or %q", i, ClassAccelerator, ClassNIC)
+		case d.Index < 0:
+			return fmt.Errorf("devices[%d].index is negative", i)
+		case d.Amount < 0, d.Class == ClassAccelerator && d.Amount > WholeAccelerator:
+			return fmt.Errorf("devices[%d].amount is out of range", i)
+		}
+	}
+	return nil
+}
+
+// State is where a VMM is in its life.
+type State string
+
+// The states of a VMM.
+const (
+	StateRegistered State = "registered"
+	StateRunning    State = "running"
+	StateReceiving  State = "receiving"
+	StateReceived   State = "received" // the whole guest is here, paused
+	StateSending    State = "sending"
+	StateSent       State = "sent"    // paused after a complete transfer
+	StateStopped    State = "stopped" // it was told to
+	StateExited     State = "exited"  // it ended by itself, or failed to launch
+)
+
+// Ended reports whether the guest is gone for good.
+func (s State) Ended() bool { return s == StateStopped || s == StateExited }
+
+// Status is what an agent reports of a VMM.
+type Status struct {
+	ID    uuid.UUID `json:"id"`
+	State State     `json:"state"`
+	// Detail says why the guest exited, or why its last transfer failed.
+	Detail string `json:"detail,omitempty"`
+}
+
+// transfer is the body that carries a migration's address.
+type transfer struct {
+	URI string `json:"uri"`
+}
+
+// Op names an operation of the protocol.
+type Op string
+
+// The operations, each described at the [Client] method of the same name.
+const (
+	OpRegister   Op = "register"
+	OpRun        Op = "run"
+	OpStop       Op = "stop"
+	OpUnregister Op = "unregister"
+	OpStatus     Op = "status"
+	OpReceive    Op = "receive"
+	OpSend       Op = "send"
+	OpResume     Op = "resume"
+)
+
+// Ops lists every operation.
+func Ops() []Op {
+	return []Op{OpRegister, OpRun, OpStop, OpUnregister, OpStatus, OpReceive, OpSend, OpResume}
+}
+
+// Pattern is the operation's route as an [http.ServeMux] takes it.
+func (op Op) Pattern() string {
+	method, path := op.route("{id}")
+	return method + " " + path
+}
+
+func (op Op) route(id string) (method, path string) {
+	path = "/v1/vmms/" + id
+	switch op {
+	case OpRegister:
+		return http.MethodPut, path
+	case OpUnregister:
+		return http.MethodDelete, path
+	case OpStatus:
+		return http.MethodGet, path
+	default:
+		return http.MethodPost, path + "/" + string(op)
+	}
+}
