@@ -24,6 +24,9 @@ func chooseAccount(ctx context.Context, dir *dataDir, bin binaries) (account, er
 	if os.Geteuid() != 0 {
 		return account{}, nil
 	}
+	if err := checkRootPowers(); err != nil {
+		return account{}, err
+	}
 	credential, err := unprivilegedUser(dir.file(clusterName))
 	if err != nil {
 		return account{}, err

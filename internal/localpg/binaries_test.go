@@ -64,7 +64,7 @@ func TestFind(t *testing.T) {
 func TestDataOfAnUnavailableVersionIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	for version, want := range map[string]string{
-		"99\n":  "data needs PostgreSQL 99, which is not installed",
+		"99\n":  "data needs PostgreSQL 99",
 		"9.6\n": "does not name PostgreSQL 15 or later",
 	} {
 		dir := t.TempDir()

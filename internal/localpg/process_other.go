@@ -12,6 +12,9 @@ import (
 // capabilityChoices is only the empty set, as capabilities are Linux's own.
 var capabilityChoices = [][]uintptr{nil}
 
+// checkRootPowers has nothing to check where root always has them all.
+func checkRootPowers() error { return nil }
+
 // startTethered starts cmd with a watchdog: a shell that reads a pipe from this
 // process, and sends cmd SIGQUIT, PostgreSQL's immediate shutdown, if it closes.
 func startTethered(cmd *exec.Cmd, _ []uintptr) (wait func() error, err error) {
