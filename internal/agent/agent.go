@@ -27,6 +27,9 @@ type Agent struct {
 	exits  chan struct{}
 	active sync.WaitGroup
 
+	admission sync.RWMutex
+	retiring  bool
+
 	mu     sync.Mutex
 	closed bool
 	vmms   map[uuid.UUID]VMM

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/google/uuid"
 )
@@ -26,6 +27,11 @@ func (a *Agent) Register(ctx context.Context, id uuid.UUID, spec Spec) error {
 				return Refuse(CodeConflict, "VMM %s is already registered with another spec", id)
 			}
 			return nil
+		}
+		a.admission.RLock()
+		defer a.admission.RUnlock()
+		if a.retiring {
+			return Refuse(CodeFailed, "this sled is out of service")
 		}
 		addresses, err := a.driver.Admit(spec)
 		if err != nil {
@@ -122,6 +128,23 @@ func (a *Agent) Unregister(ctx context.Context, id uuid.UUID) error {
 		}
 		return nil
 	})
+}
+
+// Retire unregisters every VMM, and refuses new ones until the agent restarts.
+func (a *Agent) Retire(ctx context.Context) error {
+	// Taking the lock waits out the registrations under way.
+	a.admission.Lock()
+	a.retiring = true
+	a.admission.Unlock()
+
+	vmms := a.VMMs()
+	errs := make([]error, len(vmms))
+	var stops sync.WaitGroup
+	for i, vmm := range vmms {
+		stops.Go(func() { errs[i] = a.Unregister(ctx, vmm.ID) })
+	}
+	stops.Wait()
+	return errors.Join(errs...)
 }
 
 // Status is the agent's side of [Client.Status].

@@ -62,15 +62,6 @@ func openStore(dir string) (*store, error) {
 	return &store{db: db}, nil
 }
 
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return dir.Sync()
-}
-
 func (s *store) load() ([]VMM, error) {
 	var vmms []VMM
 	err := s.db.View(func(tx *bolt.Tx) error {

@@ -2,6 +2,7 @@
 package agenttest
 
 import (
+	"context"
 	"crypto/rand"
 	"log/slog"
 	"net/http"
@@ -12,10 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/agent/uplink"
 )
 
 // Server is an agent with any driver. It stops when its test ends.
 type Server struct {
+	// Sled is what the heartbeat loop registers. Change it before starting one.
+	Sled uplink.Sled
+
 	t        testing.TB
 	stateDir string
 	endpoint agent.Endpoint
@@ -25,10 +30,13 @@ type Server struct {
 	mu      sync.RWMutex
 	agent   *agent.Agent
 	handler http.Handler
+	// run ends when this agent is restarted.
+	run    context.Context
+	endRun context.CancelFunc
 }
 
 func newServer(t testing.TB) *Server {
-	s := &Server{t: t, stateDir: t.TempDir()}
+	s := &Server{Sled: uplink.Simulated(), t: t, stateDir: t.TempDir()}
 	s.listener = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.RLock()
 		handler := s.handler
@@ -42,7 +50,7 @@ func newServer(t testing.TB) *Server {
 // start serves what open returns, and calls it again at each restart.
 func (s *Server) start(open func() (*agent.Agent, http.Handler)) {
 	s.open = open
-	s.agent, s.handler = open()
+	s.begin()
 	s.listener.Start()
 	s.t.Cleanup(func() {
 		err := s.current().Close()
@@ -50,6 +58,11 @@ func (s *Server) start(open func() (*agent.Agent, http.Handler)) {
 		s.listener.Close()
 		require.NoError(s.t, err)
 	})
+}
+
+func (s *Server) begin() {
+	s.agent, s.handler = s.open()
+	s.run, s.endRun = context.WithCancel(context.Background())
 }
 
 func (s *Server) openAgent(driver agent.Driver) *agent.Agent {
@@ -76,6 +89,51 @@ func (s *Server) Restart() {
 	s.t.Helper()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.endRun()
 	require.NoError(s.t, s.agent.Close())
-	s.agent, s.handler = s.open()
+	s.begin()
+}
+
+// RunHeartbeats registers the agent as the sled called name and runs its real
+// heartbeat loop, again after each restart. It returns nil when ctx ends, or
+// the error that would make sled-agent exit.
+func (s *Server) RunHeartbeats(ctx context.Context, schedulerURL, token, name string) error {
+	config := uplink.Config{
+		SchedulerURL: schedulerURL, Token: token, Name: name,
+		Sled: s.Sled, Self: s.endpoint, Log: slog.New(slog.DiscardHandler),
+	}
+	for ctx.Err() == nil {
+		s.mu.RLock()
+		a, run := s.agent, s.run
+		s.mu.RUnlock()
+
+		loop, cancel := context.WithCancel(ctx)
+		detach := context.AfterFunc(run, cancel)
+		err := uplink.Run(loop, a, config)
+		detach()
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// StartHeartbeats does RunHeartbeats in the background, until the test ends or
+// stop is called. It does not wait for the registration. stop returns the
+// loop's result.
+func (s *Server) StartHeartbeats(schedulerURL, token, name string) (stop func() error) {
+	ctx, cancel := context.WithCancel(s.t.Context())
+	result := make(chan error, 1)
+	go func() { result <- s.RunHeartbeats(ctx, schedulerURL, token, name) }()
+	stop = sync.OnceValue(func() error {
+		cancel()
+		return <-result
+	})
+	s.t.Cleanup(func() {
+		if err := stop(); err != nil {
+			s.t.Logf("the heartbeats of sled %s ended: %v", name, err)
+		}
+	})
+	return stop
 }
