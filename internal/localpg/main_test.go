@@ -44,10 +44,14 @@ func TestMain(m *testing.M) {
 }
 
 func runTests(m *testing.M) (code int, err error) {
-	if template, err = os.MkdirTemp("", "localpg-template-"); err != nil {
+	scratch, err := os.MkdirTemp("", "localpg-test-")
+	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(template)
+	defer os.RemoveAll(scratch)
+	// The download library leaves an empty temporary file after each attempt.
+	os.Setenv("TMPDIR", scratch)
+	template = filepath.Join(scratch, "template")
 	s, err := Start(context.Background(), quick(template))
 	if err != nil {
 		return 0, err
