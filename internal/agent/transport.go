@@ -73,11 +73,10 @@ func NewHTTPClient(fingerprint string) *http.Client {
 			return nil
 		}
 	}
-	dialer := &net.Dialer{Timeout: 10 * time.Second, Control: checkDial}
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			DialContext:            dialer.DialContext,
+			DialContext:            NewDialer().DialContext,
 			TLSClientConfig:        config,
 			TLSHandshakeTimeout:    10 * time.Second,
 			MaxIdleConns:           1024,
@@ -87,6 +86,11 @@ func NewHTTPClient(fingerprint string) *http.Client {
 			DisableCompression:     true,
 		},
 	}
+}
+
+// NewDialer returns a dialer that connects only to what [CheckAddr] allows.
+func NewDialer() *net.Dialer {
+	return &net.Dialer{Timeout: 10 * time.Second, Control: checkDial}
 }
 
 // checkDial sees each address after name resolution and before it is connected.

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/netip"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/agent/host"
+	"github.com/sledsched/sledsched/internal/agent/qemu"
+	"github.com/sledsched/sledsched/internal/agent/sim"
+	"github.com/sledsched/sledsched/internal/agent/uplink"
+)
+
+const (
+	driverSim  = "sim"
+	driverQEMU = "qemu"
+)
+
+// driverFlags lists the flags that mean nothing to the other driver.
+var driverFlags = map[string][]string{
+	driverSim: {"cpu-arch", "cpu-flags", "accelerator", "nic", "fault"},
+	driverQEMU: {
+		"hold-back", "image-dir", "migration-address", "migration-ports",
+		"qemu-binary", "qemu-accel", "qemu-machine", "qemu-cpu", "qemu-firmware",
+	},
+}
+
+type options struct {
+	driver, name, stateDir string
+	scheduler, schedulerCA string
+	listen, advertiseURL   string
+	tlsCert, tlsKey        string
+	logLevel               slog.Level
+	logFormat              string
+	declared               uplink.Sled // what the flags say of the sled
+	holdBack               *int64
+	faults                 []sim.Fault
+	qemu                   qemu.Config
+	migrationAddress       netip.Addr
+}
+
+func (o *options) define(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	hostname, _ := os.Hostname()
+	flags.Func("driver", "the `kind` of guests: qemu for real ones, sim for none", oneOf(&o.driver, driverSim, driverQEMU))
+	flags.StringVar(&o.name, "name", hostname, "the sled's name")
+	flags.StringVar(&o.stateDir, "state-dir", "", "`directory` for the agent's records, secret and certificate")
+	flags.StringVar(&o.scheduler, "scheduler", "", "the scheduler's `URL`")
+	flags.StringVar(&o.schedulerCA, "scheduler-ca", "", "PEM `file` of the CAs to trust for the scheduler, in place of the system's")
+	flags.StringVar(&o.listen, "listen", "127.0.0.1:7443", "`address` to serve on; off loopback, with TLS")
+	flags.StringVar(&o.advertiseURL, "advertise-url", "", "the `URL` that the scheduler calls, if not that of --listen")
+	flags.StringVar(&o.tlsCert, "tls-cert", "", "PEM certificate `file`, in place of a self-signed one")
+	flags.StringVar(&o.tlsKey, "tls-key", "", "PEM key `file` for --tls-cert")
+	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "the lowest `level` logged: debug, info, warn or error")
+	flags.Func("log-format", "the log's `format`: text (the default) or json", oneOf(&o.logFormat, "text", "json"))
+
+	sled := &o.declared
+	flags.StringVar(&sled.Rack, "rack", "", "the sled's rack")
+	flags.StringVar(&sled.Zone, "zone", "", "the sled's zone")
+	flags.StringVar(&sled.HostClass, "host-class", "", "the sled's host class")
+	flags.Func("label", "a label, as `KEY=VALUE`; repeat it, or separate several with commas", o.addLabels)
+	flags.Float64Var(&sled.CPUOvercommit, "cpu-overcommit", 0, "virtual CPUs for each hardware thread")
+	flags.IntVar(&sled.Threads, "threads", 0, "hardware threads to offer, in place of all (sim: 64)")
+	flags.Func("reservoir-ram", "`size` of the memory for guests, in place of the total less the hold-back (sim: 256GiB)", size(&sled.ReservoirRAM))
+
+	flags.Func("hold-back", "qemu: `size` of the memory left to the host, in place of 5% and at least 2GiB", func(text string) error {
+		o.holdBack = new(int64)
+		return size(o.holdBack)(text)
+	})
+	flags.StringVar(&o.qemu.ImageDir, "image-dir", "", "qemu: `directory` of the raw images that instances may name")
+	flags.TextVar(&o.migrationAddress, "migration-address", netip.Addr{}, "qemu: the `IP` at which guests arrive, if not the agent's")
+	o.qemu.FirstPort, o.qemu.LastPort = 49152, 49215
+	flags.Func("migration-ports", "qemu: the ports at which guests arrive, as `FIRST-LAST` (default 49152-49215)", o.setPorts)
+	flags.StringVar(&o.qemu.Binary, "qemu-binary", "", "qemu: the `program`, in place of qemu-system-ARCH")
+	flags.Func("qemu-accel", "qemu: the `accelerator`, kvm or tcg; by default kvm if /dev/kvm opens", oneOf(&o.qemu.Accel, "kvm", "tcg"))
+	flags.StringVar(&o.qemu.Machine, "qemu-machine", "", "qemu: the machine `type`, in place of q35 or virt")
+	flags.StringVar(&o.qemu.CPU, "qemu-cpu", "max", "qemu: the guests' CPU `model`")
+	flags.StringVar(&o.qemu.Firmware, "qemu-firmware", "", "qemu: firmware `file`, which aarch64 guests need to boot")
+
+	flags.StringVar(&sled.CPU.Arch, "cpu-arch", uplink.Simulated().CPU.Arch, "sim: the CPU's architecture")
+	flags.StringSliceVar(&sled.CPU.Flags, "cpu-flags", nil, "sim: the CPU's flags")
+	flags.Func("accelerator", "sim: like accelerators, as a `list` such as model=H100,vendor_name=NVIDIA,arch=hopper,memory=80GiB,count=8; repeatable", each(o.addAccelerators))
+	flags.Func("nic", "sim: like NICs, as a `list` such as type=infiniband,mbps=200000,count=2; repeatable", each(o.addNICs))
+	flags.Func("fault", "sim: misbehave, as `OP:MODE[:TIMES]` with the mode fail, hang or lose-reply; repeatable", each(o.addFault))
+}
+
+// check finds the mistakes that no single flag's parser can.
+func (o *options) check(flags *pflag.FlagSet) error {
+	for driver, names := range driverFlags {
+		if i := slices.IndexFunc(names, flags.Changed); i >= 0 && driver != o.driver {
+			return fmt.Errorf("--%s needs --driver %s", names[i], driver)
+		}
+	}
+	if err := uplink.CheckURL(o.scheduler); err != nil {
+		return fmt.Errorf("--scheduler: %w", err)
+	}
+	if err := agent.CheckURL(o.advertiseURL); err != nil && o.advertiseURL != "" {
+		return fmt.Errorf("--advertise-url: %w", err)
+	}
+	if err := agent.CheckAddr(o.migrationAddress); err != nil && o.migrationAddress.IsValid() {
+		return fmt.Errorf("--migration-address: %w", err)
+	}
+	switch {
+	case strings.Trim(o.name, ". ") == "":
+		return errors.New("--name needs the sled's name")
+	case o.stateDir == "":
+		return errors.New("--state-dir needs a directory")
+	case (o.tlsCert == "") != (o.tlsKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	case flags.Changed("threads") && o.declared.Threads < 1:
+		return errors.New("--threads must be at least 1")
+	case flags.Changed("reservoir-ram") && o.declared.ReservoirRAM < 1:
+		return errors.New("--reservoir-ram must be positive")
+	case flags.Changed("cpu-overcommit") && !(o.declared.CPUOvercommit >= 0.01 && o.declared.CPUOvercommit <= 100):
+		return errors.New("--cpu-overcommit must be from 0.01 to 100")
+	case flags.Changed("reservoir-ram") && flags.Changed("hold-back"):
+		return errors.New("give --reservoir-ram or --hold-back, not both")
+	}
+	return nil
+}
+
+func (o *options) logger(w io.Writer) *slog.Logger {
+	settings := &slog.HandlerOptions{Level: o.logLevel}
+	if o.logFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, settings))
+	}
+	return slog.New(slog.NewTextHandler(w, settings))
+}
+
+// sled completes what the flags declare, from the host at root unless it is simulated.
+func (o *options) sled(root fs.FS, log *slog.Logger) (uplink.Sled, error) {
+	sled := o.declared
+	threads, reservoir := uplink.Simulated().Threads, uplink.Simulated().ReservoirRAM
+	if o.driver == driverQEMU {
+		found, err := host.Discover(root, runtime.GOARCH)
+		if err != nil {
+			return uplink.Sled{}, err
+		}
+		holdBack := host.DefaultHoldBack(found.Memory)
+		if o.holdBack != nil {
+			holdBack = *o.holdBack
+		}
+		if reservoir, err = host.Reservoir(found.Memory, holdBack); err != nil {
+			return uplink.Sled{}, fmt.Errorf("--hold-back: %w", err)
+		}
+		if sled.ReservoirRAM > found.Memory {
+			return uplink.Sled{}, fmt.Errorf("--reservoir-ram is more than the host's %d MiB", found.Memory>>20)
+		}
+		if max(len(found.Accelerators), len(found.NICs)) > host.MaxDevices {
+			log.Warn("registering only the first devices of each class", "limit", host.MaxDevices)
+		}
+		threads, sled.CPU = found.Threads, found.CPU
+		sled.Accelerators = found.Accelerators[:min(len(found.Accelerators), host.MaxDevices)]
+		sled.NICs = found.NICs[:min(len(found.NICs), host.MaxDevices)]
+	}
+	sled.Threads, sled.ReservoirRAM = cmp.Or(sled.Threads, threads), cmp.Or(sled.ReservoirRAM, reservoir)
+	return sled, nil
+}
