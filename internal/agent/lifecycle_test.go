@@ -1,0 +1,167 @@
+package agent_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/agent/agenttest"
+)
+
+const (
+	patience = 30 * time.Second
+	tick     = 2 * time.Millisecond
+)
+
+var small = agent.Spec{InstanceID: uuid.New(), InstanceName: "web", NCPUs: 2, Memory: 1 << 30}
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func newClient(t *testing.T) *agent.Client {
+	client := agent.NewClient(patience)
+	t.Cleanup(client.Close)
+	return client
+}
+
+// vmm calls a simulated sled of its own about one id.
+type vmm struct {
+	*agenttest.Agent
+	t      *testing.T
+	client *agent.Client
+	id     uuid.UUID
+}
+
+func newVMM(t *testing.T) vmm {
+	return vmm{Agent: agenttest.New(t), t: t, client: newClient(t), id: uuid.New()}
+}
+
+func running(t *testing.T) vmm {
+	v := newVMM(t)
+	require.NoError(t, v.register(small))
+	require.NoError(t, v.run())
+	return v
+}
+
+func (v vmm) register(spec agent.Spec) error {
+	return v.client.Register(v.t.Context(), v.Endpoint(), v.id, spec)
+}
+func (v vmm) run() error              { return v.client.Run(v.t.Context(), v.Endpoint(), v.id) }
+func (v vmm) stop() error             { return v.client.Stop(v.t.Context(), v.Endpoint(), v.id) }
+func (v vmm) unregister() error       { return v.client.Unregister(v.t.Context(), v.Endpoint(), v.id) }
+func (v vmm) send(uri string) error   { return v.client.Send(v.t.Context(), v.Endpoint(), v.id, uri) }
+func (v vmm) resume(uri string) error { return v.client.Resume(v.t.Context(), v.Endpoint(), v.id, uri) }
+
+func (v vmm) status() (agent.Status, error) {
+	return v.client.Status(v.t.Context(), v.Endpoint(), v.id)
+}
+
+func (v vmm) requireState(want agent.State) agent.Status {
+	v.t.Helper()
+	status, err := v.status()
+	require.NoError(v.t, err)
+	require.Equal(v.t, want, status.State)
+	return status
+}
+
+func requireRefused(t *testing.T, code agent.Code, err error) {
+	t.Helper()
+	var refused *agent.RefusedError
+	require.ErrorAs(t, err, &refused)
+	require.Equal(t, code, refused.Code, refused.Detail)
+}
+
+func TestEachStepCanBeRepeatedAcrossARestart(t *testing.T) {
+	t.Parallel()
+	v := newVMM(t)
+	for _, step := range []struct {
+		do   func() error
+		want agent.State
+	}{
+		{func() error { return v.register(small) }, agent.StateRegistered},
+		{v.run, agent.StateRunning},
+		{func() error { return v.register(small) }, agent.StateRunning},
+		{v.stop, agent.StateStopped},
+	} {
+		for range 2 {
+			require.NoError(t, step.do())
+			v.Restart()
+			v.requireState(step.want)
+		}
+	}
+	assert.Equal(t, small, v.VMMs()[0].Spec)
+	for range 2 {
+		require.NoError(t, v.unregister())
+		_, err := v.status()
+		require.ErrorIs(t, err, agent.ErrUnknownVMM)
+		v.Restart()
+	}
+	assert.Empty(t, v.VMMs())
+}
+
+func TestStopAndUnregisterAreFinal(t *testing.T) {
+	t.Parallel()
+	for _, create := range []func(*testing.T) vmm{newVMM, running} {
+		for _, end := range []func(vmm) error{vmm.stop, vmm.unregister} {
+			v := create(t)
+			require.NoError(t, end(v))
+			for range 2 {
+				requireRefused(t, agent.CodeRetired, v.register(small))
+				requireRefused(t, agent.CodeRetired, v.run())
+				requireRefused(t, agent.CodeRetired, v.resume("any"))
+				v.Restart()
+			}
+		}
+	}
+}
+
+func TestAnExitedGuestIsNotBootedAgain(t *testing.T) {
+	t.Parallel()
+	v := running(t)
+	v.Crash(v.id)
+	v.Restart()
+	assert.NotEmpty(t, v.requireState(agent.StateExited).Detail)
+	requireRefused(t, agent.CodeExited, v.run())
+	require.NoError(t, v.stop())
+	v.requireState(agent.StateStopped)
+}
+
+func TestRegisterRefusesBadSpecs(t *testing.T) {
+	t.Parallel()
+	v := newVMM(t)
+	requireRefused(t, agent.CodeUnknownVMM, v.run())
+	for field, spec := range map[string]agent.Spec{
+		"ncpus":             {Memory: 1},
+		"memory":            {NCPUs: 1, Memory: -1},
+		"devices[0].class":  {NCPUs: 1, Memory: 1, Devices: []agent.Device{{Class: "disk"}}},
+		"devices[0].index":  {NCPUs: 1, Memory: 1, Devices: []agent.Device{{Class: agent.ClassNIC, Index: -1}}},
+		"devices[0].amount": {NCPUs: 1, Memory: 1, Devices: []agent.Device{{Class: agent.ClassAccelerator, Amount: 1001}}},
+		"too large":         {NCPUs: 1, Memory: 1, Image: strings.Repeat("a", agent.MaxBody)},
+	} {
+		err := v.register(spec)
+		requireRefused(t, agent.CodeInvalid, err)
+		require.ErrorContains(t, err, field)
+	}
+	require.NoError(t, v.register(small))
+	requireRefused(t, agent.CodeConflict, v.register(agent.Spec{NCPUs: 1, Memory: 1}))
+}
+
+func TestOnlyTheSecretIsObeyed(t *testing.T) {
+	t.Parallel()
+	v := running(t)
+	for _, wrong := range []string{"", "wrong", v.Endpoint().Secret + "x"} {
+		to := agent.Endpoint{URL: v.Endpoint().URL, Secret: wrong}
+		requireRefused(t, agent.CodeUnauthenticated, v.client.Stop(t.Context(), to, v.id))
+		requireUncertain(t, v.client.Run(t.Context(), to, v.id)) // the guest is running, after all
+	}
+	v.requireState(agent.StateRunning)
+
+	open := mockAgent(t, agent.RequireSecret("", http.NotFoundHandler()).ServeHTTP)
+	requireRefused(t, agent.CodeUnauthenticated, v.client.Stop(t.Context(), agent.Endpoint{URL: open.URL}, v.id))
+}

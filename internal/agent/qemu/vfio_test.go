@@ -1,0 +1,26 @@
+//go:build qemu
+
+package qemu
+
+import (
+	"log/slog"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sledsched/sledsched/internal/agent"
+)
+
+// With no device to pass through, this is as far as the arguments can be tried.
+func TestQEMUAcceptsTheVFIOArgumentsUpToTheMissingDevice(t *testing.T) {
+	t.Parallel()
+	d, err := New(Config{StateDir: t.TempDir(), Arch: "x86_64", Accel: "tcg", Log: slog.New(slog.DiscardHandler)})
+	require.NoError(t, err)
+	_, err = d.Launch(t.Context(), agent.VMM{
+		Status:       agent.Status{ID: uuid.New()},
+		Spec:         agent.Spec{NCPUs: 1, Memory: 32 * mib},
+		PCIAddresses: []string{"fffe:ff:1f.7"},
+	})
+	require.ErrorContains(t, err, "no such host device")
+}
