@@ -74,7 +74,11 @@ var deviceAttributes = map[string]string{
 func (b *beaker) device(leaves []*expr.Leaf) *element {
 	var parts []*element
 	var wanted, unwanted []*expr.Leaf
+	alternatives := 1
 	for _, l := range leaves {
+		if l.Pattern != nil {
+			alternatives *= max(len(likePatterns(l.Value)), 1)
+		}
 		switch isID := l.Type == expr.Integer; {
 		case b.site.Keys[l.Key] != "" && (len(leaves) == 1 || deviceAttributes[l.Key] == ""):
 			parts = append(parts, b.compare(l, b.keyValue(l.Key)))
@@ -84,7 +88,7 @@ func (b *beaker) device(leaves []*expr.Leaf) *element {
 			b.drop("Beaker knows a device's vendor only by its ID", l)
 		case isID && (l.Op != expr.Eq && l.Op != expr.Ne || l.Number < 0 || l.Number > 0xffff):
 			b.drop("Beaker holds IDs as four hex digits, and cannot order them", l)
-		case l.Pattern != nil && likePatterns(l.Value) == nil:
+		case l.Pattern != nil && (likePatterns(l.Value) == nil || alternatives > maxLikePatterns):
 			b.drop(noLikePattern, l)
 		case l.Op.Negative():
 			unwanted = append(unwanted, l)

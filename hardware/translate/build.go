@@ -12,7 +12,7 @@ import (
 )
 
 // maxVariants caps the combinations of "or" branches that build tries.
-const maxVariants = 1024
+const maxVariants = 256
 
 // build is for targets that make a machine to order. It renders the first
 // variant of r that loses nothing, or else the one that loses least.

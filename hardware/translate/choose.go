@@ -160,7 +160,7 @@ func (c chooser[T]) told() map[string]bool {
 // nearest names the offer that fails the fewest constraints, by the least.
 func (c chooser[T]) nearest(needs []need) *NoFitError {
 	best, least := &NoFitError{Target: c.target}, math.Inf(1)
-	for _, n := range needs {
+	for _, n := range needs[:min(len(needs), 4)] { // more would cost much and add little
 		leaves := map[string]*expr.Leaf{}
 		for _, l := range n.node.Leaves() {
 			leaves[l.String()] = l

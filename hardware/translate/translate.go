@@ -192,13 +192,18 @@ func requirementOf(n *expr.Node) hardware.Requirement { return hardware.Requirem
 // remarks collects what a translation has to say beside its output.
 type remarks struct {
 	dropped []Unsupported
+	seen    map[string]bool // the constraints in dropped
 	notes   []string
 }
 
 func (r *remarks) drop(reason string, leaves ...*expr.Leaf) {
+	if r.seen == nil {
+		r.seen = map[string]bool{}
+	}
 	for _, l := range leaves {
-		if u := (Unsupported{Key: l.Path(), Constraint: l.String(), Reason: reason}); !slices.Contains(r.dropped, u) {
-			r.dropped = append(r.dropped, u)
+		if text := l.String(); !r.seen[text] {
+			r.seen[text] = true
+			r.dropped = append(r.dropped, Unsupported{Key: l.Path(), Constraint: text, Reason: reason})
 		}
 	}
 }
