@@ -99,15 +99,15 @@ func (c chooser[T]) choose(needs []need, lossy bool) (*offer[T], int, error) {
 	if o, i := c.smallest(needs, true); o != nil {
 		return o, i, nil
 	}
-	told := c.told()
 	for i := range needs {
 		n := &needs[i]
-		for _, l := range n.node.Leaves() {
-			if !told[l.Key] {
-				n.drop("the catalogue does not say", l)
+		n.node = n.node.Without(func(l *expr.Leaf) bool {
+			if c.tells(l) {
+				return false
 			}
-		}
-		n.node = n.node.Without(func(l *expr.Leaf) bool { return !told[l.Key] })
+			n.drop("the catalogue does not say", l)
+			return true
+		})
 	}
 	if o, i := c.smallest(needs, false); o != nil {
 		return o, i, nil
@@ -143,18 +143,13 @@ func (c chooser[T]) smallest(needs []need, lossless bool) (*offer[T], int) {
 	return nil, 0
 }
 
-// told returns the keys of which the catalogue says something.
-func (c chooser[T]) told() map[string]bool {
-	told := map[string]bool{"beaker.panic-watchdog": true} // it asks nothing of a machine
-	for _, key := range c.keys {
-		told[key] = true
+// tells reports whether the catalogue can judge l: its format always gives the
+// key, or some entry vouches for this very constraint.
+func (c chooser[T]) tells(l *expr.Leaf) bool {
+	if slices.Contains(c.keys, l.Key) || l.Key == "beaker.panic-watchdog" { // which asks nothing of a machine
+		return true
 	}
-	for _, o := range c.offers {
-		for _, l := range o.promised.Leaves() {
-			told[l.Key] = true
-		}
-	}
-	return told
+	return slices.ContainsFunc(c.offers, func(o offer[T]) bool { return o.promised != nil && implies(o.promised, l) })
 }
 
 // nearest names the offer that fails the fewest constraints, by the least.

@@ -110,7 +110,12 @@ func OpenStack(r hardware.Requirement, flavors []Flavor, opts Options) (Result, 
 			c.offers = append(c.offers, f.offer(opts))
 		}
 	}
-	if slices.ContainsFunc(c.offers, func(o offer[Flavor]) bool { return o.machines[0].Arch != "" }) {
+	unmarked := func(o offer[Flavor]) bool { return o.machines[0].Arch == "" }
+	if slices.ContainsFunc(c.offers, unmarked) {
+		// Dropping arch must not let in a flavor that is known to be of another.
+		arch := expr.Tree(r).Root().Without(func(l *expr.Leaf) bool { return l.Key != "arch" })
+		c.offers = slices.DeleteFunc(c.offers, func(o offer[Flavor]) bool { return !unmarked(o) && !o.fits(arch) })
+	} else {
 		c.keys = append(c.keys, "arch")
 	}
 	return c.chooseName(r, opts, notes...)
@@ -118,7 +123,7 @@ func OpenStack(r hardware.Requirement, flavors []Flavor, opts Options) (Result, 
 
 func (f Flavor) offer(opts Options) offer[Flavor] {
 	facts := &hardware.Facts{
-		Arch:           cmp.Or(f.arch(), opts.Arch),
+		Arch:           hardware.NormalizeArch(cmp.Or(f.arch(), opts.Arch)),
 		Memory:         &f.Memory,
 		CPU:            hardware.CPU{Processors: &f.VCPUs},
 		GPUs:           []hardware.Device{},
