@@ -23,6 +23,7 @@ type node = yaml.Node
 const (
 	maxDocumentBytes = 1 << 20
 	maxDocumentDepth = 100
+	maxMappingKeys   = 256
 )
 
 func decodeText(data []byte) ([]byte, *Error) {
@@ -30,8 +31,11 @@ func decodeText(data []byte) ([]byte, *Error) {
 	if err != nil {
 		return nil, errorf("%v", err)
 	}
-	return text, nil
+	return bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" ")), nil
 }
+
+// noBreakSpace stands for a space in text that was copied from a web page.
+const noBreakSpace = "\u00a0"
 
 // readDocument returns the one value in text, which is null if there is none.
 func readDocument(text []byte) (*node, *Error) {
@@ -110,6 +114,12 @@ func syntaxError(err error, text []byte) *Error {
 		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") {
 			e.Line = i + 1
 			return e.fix("indent with spaces, not tabs")
+		}
+	}
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```") {
+			e.Line = i + 1
+			return e.fix("remove this line, or start it with # to make it a comment")
 		}
 	}
 	return e
@@ -207,6 +217,9 @@ type member struct {
 
 // members returns the keys of a mapping in written order.
 func members(n *node) ([]member, *Error) {
+	if len(n.Content) > 2*maxMappingKeys {
+		return nil, errorf("the mapping has more than %d keys", maxMappingKeys).at(n, "")
+	}
 	var all []member
 	seen := map[string]*node{}
 	for i := 0; i+1 < len(n.Content); i += 2 {

@@ -160,6 +160,9 @@ func factValue(n *node, key string) (*expr.Leaf, *Error) {
 	if t := expr.Keys[key]; t != expr.Text && strings.IndexAny(text, operatorChars) == 0 {
 		return nil, errorf("a fact has no operator").fix("give the machine's own value")
 	}
+	if expr.Keys[key] == expr.Integer {
+		text = strings.TrimSuffix(text, ".0") // as programs that hold every number as a float write it
+	}
 	l, err := parseValue(key, text)
 	if err == nil && l.Number < 0 {
 		return nil, errorf("%s is negative", l.Value).fix("leave out what is unknown")

@@ -21,7 +21,7 @@ func facts(t require.TestingT, doc string) *hardware.Facts {
 func TestParseFacts(t *testing.T) {
 	t.Parallel()
 	f := facts(t, `{"memory": 1024, "hostname": null, "tpm": {"version": 2.0}, "boot": {"method": []}, "device": [],
-		"cpu": {"stepping": 0, "flag": "avx2", "frequency": "2.45 GHz"}, "gpu": {"vendor": "0x10de"},
+		"cpu": {"stepping": 0.0, "flag": "avx2", "frequency": "2.45 GHz"}, "gpu": {"vendor": "0x10de"},
 		"disk": [{"size": "1 TB"}, {}], "virtualization": {"is_supported": false}}`)
 	assert.Equal(t, &hardware.Facts{
 		Memory:         new(int64(1 << 30)),

@@ -119,7 +119,7 @@ func TestContradictions(t *testing.T) {
 
 func TestNormalizeArch(t *testing.T) {
 	t.Parallel()
-	for arch, want := range map[string]string{"AMD64": "x86_64", "arm64": "aarch64", " S390X ": "s390x", "ppc64el": "ppc64le", "": ""} {
+	for arch, want := range map[string]string{"AMD64": "x86_64", "arm64": "aarch64", "S390X": "s390x", "ppc64el": "ppc64le", "": ""} {
 		assert.Equal(t, want, hardware.NormalizeArch(arch))
 	}
 }

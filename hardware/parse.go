@@ -19,6 +19,7 @@ const (
 	maxConstraints  = 1000
 	maxEntries      = 64
 	maxListVariants = 256
+	maxExpanded     = 10_000 // list variants times constraints
 	maxTextBytes    = 64 << 10
 	maxPatternSize  = 20000
 )
@@ -35,8 +36,9 @@ func Parse(data []byte) (Requirement, error) {
 	if err != nil {
 		return Requirement{}, err
 	}
-	if root.CountVariants(expr.ListedOnly, maxListVariants) > maxListVariants {
-		return Requirement{}, errorf(`the "or" branches that mention disk or network combine in more than %d ways`, maxListVariants).
+	limit := min(maxListVariants, maxExpanded/max(len(root.Leaves()), 1))
+	if root.CountVariants(expr.ListedOnly, limit) > limit {
+		return Requirement{}, errorf(`the "or" branches that mention disk or network combine in more than %d ways`, limit).
 			fix("use fewer branches, or a regular expression in their place")
 	}
 	return newRequirement(root), nil
@@ -259,14 +261,14 @@ func (p *parser) leaf(n *node, key string, index int, text string) (*expr.Leaf, 
 	switch l.Op = op; {
 	case op == expr.Match, op == expr.NotMatch:
 		var size int
-		if l.Pattern, size, err = compilePattern(value); err != nil {
+		if l.Pattern, size, err = compilePattern(l.Value); err != nil {
 			return nil, err.at(n, pathOf(key, index))
 		}
 		p.patternSize += size
 	case l.Type == expr.Boolean && op == expr.Ne:
 		l.Op, l.Value = expr.Eq, strconv.FormatBool(!l.True())
 	case key == "arch":
-		l.Value = NormalizeArch(value)
+		l.Value = NormalizeArch(l.Value)
 	}
 	return l, p.admit(l, n, index)
 }

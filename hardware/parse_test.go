@@ -54,6 +54,7 @@ func TestParseReads(t *testing.T) {
 		"hostname: =~ a.*":                      "hostname ~ a.*",
 		"hostname: ~ a":                         "hostname ~ a",
 		"hostname: '== ~a'":                     "hostname == ~a",
+		"hostname:\u00a0a\u00a0b":               "hostname == a b",
 		"arch: ARM64":                           "arch == aarch64",
 
 		"or: [{memory: 1}, {and: [{memory: 2}, {arch: x}]}]":      "memory == 1 MiB or (memory == 2 MiB and arch == x)",
@@ -138,6 +139,7 @@ func TestParseRefusesWithPlaceAndFix(t *testing.T) {
 		{"cpu: 4", "1:6", "cpu", "processors"},
 		{"cpu: {}", "1:6", "cpu", "add a constraint"},
 		{"cpu:\n\tcores: 4", "2:1", "", "spaces"},
+		{"```yaml\nmemory: 1\n```", "1:1", "", "remove this line"},
 		{"cpu.cores: 4", "1:1", "cpu.cores", "cpu: {cores: ...}"},
 		{"compatible: {distro: ['!= rhel-7']}", "1:23", "compatible.distro", "use =="},
 		{"boot: {method: efi}", "1:16", "boot.method", "uefi"},
@@ -188,8 +190,10 @@ func TestParseLimits(t *testing.T) {
 		{"hostname: " + strings.Repeat("a", 1025), "longer than 1024 bytes"},
 		{and("{hostname: "+strings.Repeat("a", 1000)+"}", 70), "more than 64 KiB"},
 		{and("{hostname: '~ a{1000}'}", 21), "too large"},
+		{"{" + strings.Repeat("a: 1,", 257) + "}", "more than 256 keys"},
 		{"disk[64].size > 1", "more than 64 entries"},
 		{and("{or: [{disk: [{size: 1}]}, {memory: 1}]}", 9), "more than 256 ways"},
+		{and("{or: [{disk: [{size: 1}]}, {cpu: {flag: ["+strings.Repeat("a,", 99)+"]}}]}", 5), "more than 20 ways"},
 		{"hostname: \xe9", "line 1 is not UTF-8"},
 	} {
 		_, err := hardware.Parse([]byte(c.doc))

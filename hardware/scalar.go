@@ -73,6 +73,7 @@ func parseValue(key, value string) (*expr.Leaf, *Error) {
 		return nil, errorf("%q holds a line break or an invisible character", input.Clip(value)).
 			fix("write it on one line, in printable characters")
 	}
+	value = strings.ReplaceAll(value, noBreakSpace, " ")
 	l := &expr.Leaf{Key: key, Type: expr.Keys[key], Op: expr.Eq, Value: value}
 	var err *Error
 	switch l.Type {

@@ -2,7 +2,6 @@ package translate
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,9 +18,6 @@ func Beaker(r hardware.Requirement, opts Options) (Result, error) {
 	root, err := open(r)
 	if err != nil {
 		return Result{}, err
-	}
-	if writtenSize(root) > maxBeakerConstraints {
-		return Result{}, fmt.Errorf(`beaker would need more than %d filters; use fewer "or" branches that mention disk or network`, maxBeakerConstraints)
 	}
 	site, err := opts.Beaker.withDefaults()
 	if err != nil {
@@ -40,20 +36,6 @@ func Beaker(r hardware.Requirement, opts Options) (Result, error) {
 		b.note(`add <watchdog panic="ignore"/> to the recipe, to turn the panic watchdog off`)
 	}
 	return b.finish("beaker", Result{Text: text.String(), PanicWatchdog: watchdog}, opts)
-}
-
-const maxBeakerConstraints = 10_000
-
-// writtenSize bounds the constraints in the filter for n, in which those near a
-// disk or network entry are repeated for each variant.
-func writtenSize(n *expr.Node) int {
-	repeated := 0
-	for _, term := range n.Terms() {
-		if term.Listed {
-			repeated += len(term.Leaves())
-		}
-	}
-	return len(n.Leaves()) + repeated*(n.CountVariants(expr.ListedOnly, maxBeakerConstraints)-1)
 }
 
 type beaker struct {

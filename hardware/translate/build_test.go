@@ -91,6 +91,7 @@ func TestBuildersDrop(t *testing.T) {
 	for _, c := range []struct{ target, doc, dropped, text string }{
 		{"vagrant", "memory = 8 GB", "memory", "memory = 7630"},
 		{"vagrant", "cpu: {processors: 3, sockets: 2}", "cpu.sockets", "cpus = 3"},
+		{"vagrant", "cpu: {cores: 6, threads-per-core: 3}", "cpu.threads-per-core", "cpus = 6"},
 		{"vagrant", "virtualization.is-virtualized = false", "virtualization.is-virtualized", ""},
 		{"vagrant", "[arch = s390x, boot.method = uefi]", "boot.method", "s390x"},
 		{"vagrant", "disk: [{size: 50 GiB, driver: nvme}]", "disk[0].driver", "= 50"},

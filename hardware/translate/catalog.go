@@ -183,12 +183,12 @@ func (r *record) text(names ...string) string {
 	if raw != nil && (raw[0] == '{' || raw[0] == '[') {
 		r.fail(name, "expected text, found %s", input.Clip(string(raw)))
 	}
-	return scalar(raw)
+	return strings.TrimSpace(scalar(raw))
 }
 
 // name reads the entry's name, which the translators print on a line of its own.
 func (r *record) name(field string) string {
-	name := strings.TrimSpace(r.text(field))
+	name := r.text(field)
 	if name == "" {
 		r.fail(field, "the field is missing")
 		return ""

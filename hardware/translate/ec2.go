@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sledsched/sledsched/hardware"
 )
@@ -73,7 +74,7 @@ func readEC2Type(r *record) EC2Type {
 		CurrentGeneration: r.boolean(true, "CurrentGeneration"),
 		BareMetal:         r.boolean(false, "BareMetal"),
 		Burstable:         r.boolean(false, "BurstablePerformanceSupported"),
-		Hypervisor:        r.text("Hypervisor"),
+		Hypervisor:        strings.ToLower(r.text("Hypervisor")),
 		BootMethods:       r.texts("SupportedBootModes"),
 
 		Architectures:     processor.texts("SupportedArchitectures"),

@@ -40,7 +40,7 @@ func ReadFlavors(data []byte) (Catalog[Flavor], error) {
 	return readCatalog(data, format[Flavor]{
 		noun: "flavor", wrappers: []string{"flavors", "flavor"}, marker: "vcpus", read: readFlavor,
 		hasMore: func(page *record) bool {
-			return slices.ContainsFunc(page.list("flavors_links"), func(link *record) bool { return link.text("rel") == "next" })
+			return slices.ContainsFunc(page.list("flavors_links"), func(link *record) bool { return fold(link.text("rel")) == "next" })
 		},
 	})
 }
@@ -66,7 +66,7 @@ func readFlavor(r *record) Flavor {
 
 // oldProperty is the first of "a='1', b='2'". Old clients escape nothing, so a
 // value ends only where the next key, or the end, follows its quote.
-var oldProperty = regexp.MustCompile(`(?s)^([^=']+)='(.*?)'(?:$|,\s*([^=',]+='))`)
+var oldProperty = regexp.MustCompile(`(?s)^([^=']+)='(.*?)'(?:$|,[\s\p{Zs}]*([^=',]+='))`)
 
 func readExtraSpecs(r *record) map[string]string {
 	name, raw := r.take("properties", "extra_specs")
@@ -164,7 +164,7 @@ func count(s string) int64 {
 func (f Flavor) arch() string {
 	for _, key := range slices.Sorted(maps.Keys(f.ExtraSpecs)) {
 		value := strings.TrimSpace(f.ExtraSpecs[key])
-		if arch, ok := strings.CutPrefix(key, "trait:HW_ARCH_"); ok && value == "required" {
+		if arch, ok := strings.CutPrefix(key, "trait:HW_ARCH_"); ok && fold(value) == "required" {
 			return arch
 		}
 		if key == "capabilities:cpu_info:arch" || key == "cpu_arch" {
@@ -190,7 +190,7 @@ func (f Flavor) cpuFlags() *expr.Node {
 	var flags []*expr.Node
 	for key, value := range f.ExtraSpecs {
 		m := cpuTrait.FindStringSubmatch(key)
-		op := map[string]expr.Op{"required": expr.Eq, "forbidden": expr.Ne}[value]
+		op := map[string]expr.Op{"required": expr.Eq, "forbidden": expr.Ne}[fold(value)]
 		if m != nil && op != "" {
 			flag := strings.ToLower(m[1])
 			flags = append(flags, expr.NewLeaf(&expr.Leaf{Key: "cpu.flag", Type: expr.SetList, Op: op, Value: cmp.Or(traitFlags[flag], flag)}))

@@ -121,31 +121,36 @@ func (t topology) meets(l *expr.Leaf) bool {
 	return l.HoldsNumber(t.cpus())
 }
 
-// processors returns the smallest topology that fits, with a single CPU only as
-// a last resort, and whether more than the count was asked for. The zero
-// topology leaves the choice to the box.
-func (v *vagrantfile) processors(maxCPUs, maxSockets, maxThreads int64) (_ topology, shaped bool) {
-	counts := v.take("cpu.processors", "cpu.threads")
-	shape := v.take("cpu.sockets", "cpu.cores", "cpu.cores-per-socket", "cpu.threads-per-core", "cpu.hyper-threading")
-	if len(counts)+len(shape) == 0 {
-		return topology{}, false
+// processors returns a topology within the limits, and whether more than the
+// count was asked for. The zero topology leaves the choice to the box.
+func (v *vagrantfile) processors(maxCPUs, maxSockets, maxThreads int64) (t topology, shaped bool) {
+	met := v.take("cpu.processors", "cpu.threads")
+	if len(met) > 0 {
+		t = topology{1, v.amount(met, scale{unit: 1, min: 1, max: maxCPUs, usual: usualCPUs}), 1}
 	}
-	if len(shape) > 0 {
-		all := slices.Concat(counts, shape)
-		for n := int64(usualCPUs); n <= maxCPUs; n++ {
-			if t, found := arrange(n, maxSockets, maxThreads, all); found {
-				return t, true
-			}
+	for _, key := range []string{"cpu.cores", "cpu.sockets", "cpu.cores-per-socket", "cpu.threads-per-core", "cpu.hyper-threading"} {
+		leaves := v.take(key)
+		if len(leaves) == 0 {
+			continue
 		}
-		if t, found := arrange(1, maxSockets, maxThreads, all); found {
+		all := slices.Concat(met, leaves)
+		if better, found := smallestTopology(maxCPUs, maxSockets, maxThreads, all); found {
+			t, shaped, met = better, true, all
+		} else {
+			v.drop("no possible arrangement of sockets, cores and threads allows it", leaves...)
+		}
+	}
+	return t, shaped
+}
+
+// smallestTopology takes fewer than usualCPUs only as a last resort.
+func smallestTopology(maxCPUs, maxSockets, maxThreads int64, leaves []*expr.Leaf) (topology, bool) {
+	for n := int64(usualCPUs); n <= maxCPUs; n++ {
+		if t, found := arrange(n, maxSockets, maxThreads, leaves); found {
 			return t, true
 		}
 	}
-	v.drop("no possible arrangement of sockets, cores and threads meets every constraint", shape...)
-	if len(counts) == 0 {
-		return topology{}, false
-	}
-	return topology{1, v.amount(counts, scale{unit: 1, min: 1, max: maxCPUs, usual: usualCPUs}), 1}, false
+	return arrange(1, maxSockets, maxThreads, leaves)
 }
 
 // arrange lays out n CPUs with as few threads per core, and then as few
