@@ -1,0 +1,1 @@
+DROP TABLE sagas, vmms, instances, instance_types;

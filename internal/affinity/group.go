@@ -1,0 +1,184 @@
+// Package affinity keeps the groups and their members, and says what each
+// group's rule means and whether it holds.
+package affinity
+
+import (
+	"cmp"
+	"context"
+
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// Kind says whether a group keeps its members together or apart.
+type Kind string
+
+// The kinds.
+const (
+	Together Kind = "affinity"
+	Apart    Kind = "anti_affinity"
+)
+
+// Noun is what people call a group of this kind.
+func (k Kind) Noun() string {
+	if k == Together {
+		return "affinity group"
+	}
+	return "anti-affinity group"
+}
+
+// Policy says what happens at a start when the rule cannot be met.
+type Policy string
+
+// The policies.
+const (
+	// Allow starts the instance anyway.
+	Allow Policy = "allow"
+	// Fail leaves the instance stopped.
+	Fail Policy = "fail"
+)
+
+const maxPerDomainLimit = 1_000_000
+
+// Rule is what a group demands of its members.
+type Rule struct {
+	Kind   Kind        `db:"kind"`
+	Policy Policy      `db:"policy"`
+	Level  fleet.Level `db:"failure_domain"`
+	// MaxPerDomain is how many members may share a domain. It means nothing for Together.
+	MaxPerDomain int `db:"max_per_domain"`
+}
+
+// Group is a named rule.
+type Group struct {
+	resource.Meta
+	Rule
+	Project     string `db:"project"`
+	Description string `db:"description"`
+}
+
+// Ref refers to a group of one kind in a project.
+type Ref struct {
+	Project string
+	Kind    Kind
+	resource.Ref
+}
+
+const columns = `id, name, version, created_at, updated_at, project, description, kind, policy, failure_domain, max_per_domain`
+
+func (g *Group) normalize() error {
+	g.Level = cmp.Or(g.Level, fleet.SledLevel)
+	switch {
+	case g.Policy != Allow && g.Policy != Fail:
+		return resource.First(resource.CheckNamed(g.Name, g.Description), problem.Invalid("policy", "must be allow or fail"))
+	case !slices.Contains(fleet.Levels, g.Level):
+		return problem.Invalid("failure_domain", "must be sled, rack or zone")
+	case g.Kind == Together && g.MaxPerDomain != 1:
+		return problem.Invalid("max_per_domain", "is only for anti-affinity groups")
+	}
+	return resource.First(resource.CheckNamed(g.Name, g.Description), resource.CheckRange("max_per_domain", g.MaxPerDomain, 1, maxPerDomainLimit))
+}
+
+// Create adds a group with no members, or returns AlreadyExists.
+func Create(ctx context.Context, tx *sqlx.Tx, g Group) (Group, error) {
+	if err := g.normalize(); err != nil {
+		return g, err
+	}
+	err := tx.GetContext(ctx, &g, `
+		INSERT INTO groups (id, project, kind, name, description, policy, failure_domain, max_per_domain)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING `+columns,
+		resource.NewID(), g.Project, g.Kind, g.Name, g.Description, g.Policy, g.Level, g.MaxPerDomain)
+	switch {
+	case postgres.Violates(err, "groups_name_unique"):
+		return g, resource.Taken(g.Kind.Noun(), g.Name)
+	case postgres.Violates(err, "groups_project"):
+		return g, resource.Ref(g.Project).NotFound("project")
+	}
+	return g, err
+}
+
+// Get returns a group, or NotFound.
+func Get(ctx context.Context, q postgres.Querier, ref Ref) (Group, error) {
+	return get(ctx, q, ref, "")
+}
+
+// lock holds off the placement of every member.
+func lock(ctx context.Context, tx *sqlx.Tx, ref Ref) (Group, error) {
+	return get(ctx, tx, ref, "FOR NO KEY UPDATE")
+}
+
+func get(ctx context.Context, q postgres.Querier, ref Ref, locking string) (g Group, err error) {
+	err = q.GetContext(ctx, &g, `SELECT `+columns+` FROM groups WHERE project = $1 AND kind = $2 AND `+ref.Column()+` = $3 `+locking,
+		ref.Project, ref.Kind, ref.Ref)
+	return g, postgres.OrMissing(err, ref.NotFound(ref.Kind.Noun()))
+}
+
+// Filter selects a project's groups of one kind. Its other fields select all when empty.
+type Filter struct {
+	Project  string
+	Kind     Kind
+	Policy   Policy
+	MemberID uuid.UUID
+}
+
+// List returns groups by name.
+func List(ctx context.Context, q postgres.Querier, filter Filter, page resource.Page) ([]Group, error) {
+	var where postgres.Filter
+	where.Add("project = ?", filter.Project)
+	where.Add("kind = ?", filter.Kind)
+	where.AddIfSet("policy = ?", string(filter.Policy))
+	where.AddIfSet("name > ?", page.After)
+	if filter.MemberID != uuid.Nil {
+		where.Add("id IN (SELECT group_id FROM group_members WHERE instance_id = ?)", filter.MemberID)
+	}
+	return postgres.Select[Group](ctx, q, `SELECT `+columns+` FROM groups`+where.Page("name", page.Limit), where.Args...)
+}
+
+// Update applies change to a locked group. It returns Conflict if members that are placed would break a strict rule.
+func Update(ctx context.Context, db *postgres.DB, ref Ref, change func(Group) (Group, error)) (Roster, error) {
+	return postgres.Transact(ctx, db, func(tx *sqlx.Tx) (Roster, error) {
+		old, err := lock(ctx, tx, ref)
+		if err != nil {
+			return Roster{}, err
+		}
+		g, err := change(old)
+		if err != nil {
+			return Roster{}, err
+		}
+		if err := resource.First(resource.CheckUnchanged("name", old.Name, g.Name), g.normalize()); err != nil {
+			return Roster{}, err
+		}
+		roster, err := RosterOf(ctx, tx, g)
+		if err != nil || g == old {
+			return roster, err
+		}
+		if offenders := roster.Offenders(); g.Policy == Fail && len(offenders) > 0 {
+			return roster, problem.New(problem.Conflict, "%s %q cannot take that rule while these members break it: %s",
+				g.Kind.Noun(), g.Name, resource.Enumerate(offenders))
+		}
+		err = tx.GetContext(ctx, &roster.Group, `
+			UPDATE groups SET description = $2, policy = $3, failure_domain = $4, max_per_domain = $5,
+				version = version + 1, updated_at = now()
+			WHERE id = $1 RETURNING `+columns, g.ID, g.Description, g.Policy, g.Level, g.MaxPerDomain)
+		return roster, err
+	})
+}
+
+// Delete removes a group. Its members stay where they are.
+func Delete(ctx context.Context, db *postgres.DB, ref Ref, expected resource.Precondition) error {
+	return db.InTx(ctx, func(tx *sqlx.Tx) error {
+		g, err := lock(ctx, tx, ref)
+		if err := resource.First(err, expected.Check(g.Meta)); err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `DELETE FROM groups WHERE id = $1`, g.ID)
+		return err
+	})
+}

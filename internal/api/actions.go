@@ -1,0 +1,92 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+// command serves an action on an instance that takes no body.
+func (a *api) command(act func(context.Context, instance.Ref, *idempotency.Key) (sagas.Outcome, error)) handler {
+	return func(c *call) (reply, error) {
+		if err := c.expectNoBody(); err != nil {
+			return reply{}, err
+		}
+		outcome, err := act(c.ctx, c.instanceRef(), c.key)
+		if err != nil {
+			return reply{}, err
+		}
+		return a.conclude(c, outcome, http.StatusOK)
+	}
+}
+
+func (a *api) migrateInstance(c *call) (reply, error) {
+	body, err := decodeOptional[wire.Migration](c)
+	if err != nil {
+		return reply{}, err
+	}
+	outcome, err := a.Sagas.Migrate(c.ctx, c.instanceRef(), resource.Ref(value(body.Sled)), c.key)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.conclude(c, outcome, http.StatusOK)
+}
+
+// conclude answers with the instance once its saga is done, or else with the saga.
+func (a *api) conclude(c *call, outcome sagas.Outcome, status int) (answer reply, err error) {
+	inst := outcome.Instance
+	if outcome.Pending || outcome.SagaID != uuid.Nil && c.prefersAsync() {
+		if accepted, err := a.awaitSaga(c, outcome.SagaID); accepted != nil || err != nil {
+			return value(accepted), err
+		}
+	}
+	if outcome.Pending {
+		inst, err = instance.Get(c.ctx, a.DB, inst.Ref())
+	}
+	answer, err = instanceReply(inst, err)
+	answer.Status = status
+	return answer, err
+}
+
+// awaitSaga returns nothing if the saga is done, its error if it has unwound, and otherwise a 202.
+func (a *api) awaitSaga(c *call, id uuid.UUID) (*reply, error) {
+	patience := a.cfg.SagaWait
+	if c.prefersAsync() {
+		patience = 0
+	}
+	saga, err := a.Sagas.Engine.Await(c.ctx, id, patience)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.prefersAsync():
+	case saga.State == engine.Done:
+		return nil, nil
+	case saga.State == engine.Unwound:
+		return nil, saga.Error
+	}
+	accepted, err := ok(a.sagaToWire(saga))
+	accepted.Status, accepted.Location = http.StatusAccepted, "/v1/sagas/"+saga.ID.String()
+	return &accepted, err
+}
+
+// resumeSaga joins the work of the first request with the same idempotency key.
+func (a *api) resumeSaga(status int) func(*call, idempotency.Work) (reply, error) {
+	return func(c *call, work idempotency.Work) (reply, error) {
+		if work.SagaID.Valid {
+			if accepted, err := a.awaitSaga(c, work.SagaID.UUID); accepted != nil || err != nil {
+				return value(accepted), err
+			}
+		}
+		answer, err := instanceReply(instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: resource.Ref(work.InstanceID.UUID.String())}))
+		answer.Status = status
+		return answer, err
+	}
+}

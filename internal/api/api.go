@@ -1,0 +1,108 @@
+// Package api serves openapi.yaml over HTTP: routes, authentication, and the
+// translation of bodies and errors. It holds no SQL and no placement rules.
+package api
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/sledsched/sledsched"
+	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/health"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/sagas"
+	"github.com/sledsched/sledsched/internal/token"
+)
+
+// Config is the API's settings.
+type Config struct {
+	// Dev treats a caller with no token as an admin, and so admits only this machine's own clients.
+	Dev bool
+	// MaxInFlight is how many requests are worked on at once. More are answered with 429.
+	MaxInFlight int
+	// RequestTimeout bounds the work of a request, and SagaWait how long it then waits for a saga before a 202.
+	RequestTimeout, SagaWait time.Duration
+}
+
+// Services is what the API serves.
+type Services struct {
+	DB      *postgres.DB
+	Tokens  *token.Authenticator
+	Sagas   *sagas.Service
+	Health  *health.Monitor
+	Drainer *drain.Drainer
+	// Ready says why the replica should get no traffic, if that is so.
+	Ready func(context.Context) error
+}
+
+type api struct {
+	Services
+	cfg      Config
+	log      *slog.Logger
+	inFlight chan struct{}
+	metrics  metrics
+}
+
+// New returns the handler for every route.
+func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.Registry) http.Handler {
+	a := &api{Services: services, cfg: cfg, log: log, inFlight: make(chan struct{}, cfg.MaxInFlight)}
+	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) })
+
+	router := chi.NewRouter()
+	for _, rt := range a.routes() {
+		router.Method(rt.method, rt.pattern, a.observe(rt.pattern, rt.quiet, a.serve(rt)))
+	}
+	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
+	for pattern, serve := range map[string]responder{
+		"/healthz":      text("text/plain; charset=utf-8", "ok\n"),
+		"/openapi.yaml": text("application/yaml", sledsched.OpenAPI),
+		"/readyz":       a.readiness,
+		"/metrics":      func(w http.ResponseWriter, r *http.Request) error { scrape.ServeHTTP(w, r); return nil },
+	} {
+		router.Get(pattern, a.observe(pattern, true, serve))
+		router.Head(pattern, a.observe(pattern, true, serve))
+	}
+	unrouted := a.observe("unknown", false, func(w http.ResponseWriter, r *http.Request) error { return unrouted(router, w, r) })
+	router.NotFound(unrouted)
+	router.MethodNotAllowed(unrouted)
+	return router
+}
+
+// responder writes a reply, or returns the error to write in its place.
+type responder func(http.ResponseWriter, *http.Request) error
+
+func text(contentType, body string) responder {
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		w.Header().Set("Content-Type", contentType)
+		_, _ = io.WriteString(w, body)
+		return nil
+	}
+}
+
+func (a *api) readiness(w http.ResponseWriter, r *http.Request) error {
+	if err := a.Ready(r.Context()); err != nil {
+		return err
+	}
+	return text("text/plain; charset=utf-8", "ready\n")(w, r)
+}
+
+var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+
+func unrouted(router *chi.Mux, w http.ResponseWriter, r *http.Request) error {
+	allowed := slices.DeleteFunc(slices.Clone(methods), func(method string) bool { return !router.Match(chi.NewRouteContext(), method, r.URL.Path) })
+	if len(allowed) == 0 || slices.Contains(allowed, r.Method) {
+		return problem.New(problem.NotFound, "there is no route %.200q; /openapi.yaml lists them", r.URL.Path)
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return problem.New(problem.MethodNotAllowed, "this route takes %s", strings.Join(allowed, ", "))
+}

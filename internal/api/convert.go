@@ -1,0 +1,43 @@
+package api
+
+import (
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// The generated types have a pointer for each optional field. These bridge them to the domain's.
+
+func valueOr[T any](field *T, fallback T) T {
+	if field == nil {
+		return fallback
+	}
+	return *field
+}
+
+func value[T any](field *T) (zero T) { return valueOr(field, zero) }
+
+// optional leaves a zero value out of a reply.
+func optional[T comparable](v T) *T {
+	if v == *new(T) {
+		return nil
+	}
+	return &v
+}
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func recordOf(meta resource.Meta) wire.Record {
+	return wire.Record{ID: meta.ID, CreatedAt: meta.CreatedAt.UTC(), UpdatedAt: meta.UpdatedAt.UTC()}
+}
+
+// renamed returns meta with the name from a body, if it gives one.
+func renamed(meta resource.Meta, name *string) resource.Meta {
+	meta.Name = valueOr(name, meta.Name)
+	return meta
+}

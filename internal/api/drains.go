@@ -1,0 +1,45 @@
+package api
+
+import (
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+func drainReply(report drain.Report, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return ok(wire.Drain{
+		Sled: report.Sled, State: wire.DrainState(report.State), Remaining: report.Remaining,
+		Moves: each(report.Moves, func(m drain.Move) wire.Move {
+			return wire.Move{Instance: m.Instance, Project: m.Project, From: m.From, To: m.To, State: wire.MoveState(m.State), Saga: optional(m.SagaID)}
+		}),
+		Stuck: each(report.Stuck, func(s drain.Stuck) wire.StuckInstance {
+			return wire.StuckInstance{Instance: s.Instance, Project: s.Project, Refusal: causeToWire(s.Refusal)}
+		}),
+	})
+}
+
+func (a *api) drainSled(c *call) (reply, error) {
+	dryRun, dryRunErr := c.flag("dry_run")
+	concurrency, concurrencyErr := c.number("concurrency", drain.MaxConcurrency, 0)
+	if err := resource.First(dryRunErr, concurrencyErr, c.expectNoBody()); err != nil {
+		return reply{}, err
+	}
+	if value(dryRun) {
+		return drainReply(a.Drainer.Plan(c.ctx, c.ref("sled")))
+	}
+	return drainReply(a.Drainer.Begin(c.ctx, c.ref("sled"), concurrency, c.key))
+}
+
+func (a *api) resumeDrain(c *call, _ idempotency.Work) (reply, error) { return a.getDrain(c) }
+
+func (a *api) getDrain(c *call) (reply, error) {
+	return drainReply(a.Drainer.Get(c.ctx, c.ref("sled")))
+}
+
+func (a *api) cancelDrain(c *call) (reply, error) {
+	return deleted(a.Drainer.Cancel(c.ctx, c.ref("sled")))
+}

@@ -1,0 +1,69 @@
+package api
+
+import (
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+func typeToWire(t instance.Type) wire.InstanceType {
+	return wire.InstanceType{Record: recordOf(t.Meta), InstanceTypeSettings: wire.InstanceTypeSettings{
+		Shape: shapeToWire(t.Shape), Name: &t.Name, Description: &t.Description, Attributes: new(wire.Labels(t.Attributes)),
+	}}
+}
+
+func typeFromWire(meta resource.Meta, w wire.InstanceTypeSettings) (instance.Type, error) {
+	shape, err := shapeFromWire(w.Shape)
+	return instance.Type{
+		Meta: renamed(meta, w.Name), Description: value(w.Description), Shape: shape, Attributes: resource.Labels(value(w.Attributes)),
+	}, err
+}
+
+func typeReply(t instance.Type, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return versioned(t.Meta, typeToWire(t))
+}
+
+func (a *api) listTypes(c *call) (reply, error) {
+	return paged(c, byName[instance.Type](), typeToWire, func(page resource.Page) ([]instance.Type, error) {
+		return instance.ListTypes(c.ctx, a.DB, c.query.Get("cpu_arch"), page)
+	})
+}
+
+func (a *api) createType(c *call) (reply, error) {
+	body, err := decode[wire.InstanceTypeSettings](c)
+	if err != nil {
+		return reply{}, err
+	}
+	wanted, err := typeFromWire(resource.Meta{}, body)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.create(c, func(tx *sqlx.Tx) (reply, error) { return typeReply(instance.CreateType(c.ctx, tx, wanted)) })
+}
+
+func (a *api) getType(c *call) (reply, error) {
+	return typeReply(instance.GetType(c.ctx, a.DB, c.ref("type")))
+}
+
+func (a *api) updateType(c *call) (reply, error) {
+	change, err := readUpdate[wire.InstanceTypeSettings, wire.InstanceType](c, "ncpus", "memory")
+	if err != nil {
+		return reply{}, err
+	}
+	return typeReply(instance.UpdateType(c.ctx, a.DB, c.ref("type"), func(old instance.Type) (instance.Type, error) {
+		merged, err := change.to(old.Meta, typeToWire(old).InstanceTypeSettings)
+		if err != nil {
+			return old, err
+		}
+		return typeFromWire(old.Meta, merged)
+	}))
+}
+
+func (a *api) deleteType(c *call) (reply, error) {
+	return deleted(instance.DeleteType(c.ctx, a.DB, c.ref("type"), c.precondition()))
+}

@@ -1,0 +1,169 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+func instanceToWire(inst instance.Instance) wire.Instance {
+	spec := inst.Spec
+	w := wire.Instance{
+		Record: recordOf(inst.Meta), Project: inst.Project, RunState: wire.RunState(inst.RunState()),
+		Reservation: reservationToWire(inst.VMM, spec), Target: reservationToWire(inst.Target, spec),
+		InstanceSettings: wire.InstanceSettings{
+			Shape: shapeToWire(spec.Shape), Name: &inst.Name, Description: &inst.Description,
+			InstanceType: optional(spec.InstanceType), SledLabels: new(wire.Labels(spec.SledLabels)), OnlySleds: &spec.OnlySleds,
+			Strategy: optional(wire.Strategy(spec.Strategy)), Image: optional(spec.Image), AutoRestart: &inst.AutoRestart,
+			AffinityGroups: &inst.AffinityGroups, AntiAffinityGroups: &inst.AntiAffinityGroups,
+		},
+	}
+	if inst.VMM != nil {
+		w.Sled, w.UnmetPreferences = &w.Reservation.Sled, spec.Unmet(inst.VMM.Wishes)
+	}
+	if refusal := inst.LastRefusal; refusal != nil {
+		w.LastRefusal = &wire.Refusal{Cause: *causeToWire(&refusal.Problem), RefusedAt: refusal.At}
+	}
+	return w
+}
+
+func reservationToWire(vmm *instance.VMM, spec instance.Spec) *wire.Reservation {
+	if vmm == nil {
+		return nil
+	}
+	w := &wire.Reservation{VMMID: vmm.ID, Sled: vmm.Path.Sled(), HardwareThreads: spec.NCPUs, ReservoirRAM: spec.Memory}
+	w.Accelerators, w.NICs = sharesToWire(vmm.Devices)
+	return w
+}
+
+func instanceReply(inst instance.Instance, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return versioned(inst.Meta, instanceToWire(inst))
+}
+
+// settingsFromWire takes the shape as it is written, whatever the instance type. It turns ids into names.
+func (c *call) settingsFromWire(q postgres.Querier, w wire.InstanceSettings) (instance.Settings, error) {
+	shape, shapeErr := shapeFromWire(w.Shape)
+	onlySleds, sledsErr := namesFor(value(w.OnlySleds), func(id resource.Ref) (fleet.Sled, error) { return fleet.Get(c.ctx, q, id) })
+	groupNames := func(kind affinity.Kind, refs *[]string) ([]string, error) {
+		return namesFor(value(refs), func(id resource.Ref) (affinity.Group, error) {
+			return affinity.Get(c.ctx, q, affinity.Ref{Project: c.project, Kind: kind, Ref: id})
+		})
+	}
+	together, togetherErr := groupNames(affinity.Together, w.AffinityGroups)
+	apart, apartErr := groupNames(affinity.Apart, w.AntiAffinityGroups)
+	return instance.Settings{
+		Description: value(w.Description), AutoRestart: valueOr(w.AutoRestart, true), AffinityGroups: together, AntiAffinityGroups: apart,
+		Spec: instance.Spec{
+			Shape: shape, InstanceType: value(w.InstanceType), SledLabels: resource.Labels(value(w.SledLabels)), OnlySleds: onlySleds,
+			Strategy: instance.Strategy(value(w.Strategy)), Image: value(w.Image),
+		},
+	}, resource.First(shapeErr, sledsErr, togetherErr, apartErr)
+}
+
+func namesFor[T interface{ Identity() resource.Meta }](refs []string, find func(id resource.Ref) (T, error)) ([]string, error) {
+	names := slices.Clone(refs)
+	// Past the longest list allowed, validation has its say without more lookups.
+	for i, ref := range refs[:min(len(refs), instance.MaxOnlySleds)] {
+		if resource.Ref(ref).IsID() {
+			found, err := find(resource.Ref(ref))
+			if err != nil {
+				return nil, err
+			}
+			names[i] = found.Identity().Name
+		}
+	}
+	return names, nil
+}
+
+// newInstance makes the instance that a create describes. It stores nothing.
+func (a *api) newInstance(c *call, w wire.InstanceSettings) (instance.Instance, error) {
+	settings, err := c.settingsFromWire(a.DB, w)
+	if spec := &settings.Spec; err == nil && spec.InstanceType != "" {
+		var t instance.Type
+		if t, err = instance.GetType(c.ctx, a.DB, resource.Ref(spec.InstanceType)); err == nil {
+			spec.InstanceType = t.Name
+			spec.Shape, err = t.Extend(spec.Shape)
+		}
+	}
+	if err != nil {
+		return instance.Instance{}, err
+	}
+	return instance.New(c.project, value(w.Name), settings)
+}
+
+func (c *call) instanceRef() instance.Ref {
+	return instance.Ref{Project: c.project, Ref: c.ref("instance")}
+}
+
+func (a *api) listInstances(c *call) (reply, error) {
+	state, err := choice(c, "run_state", instance.RunStates...)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.instancePage(c, instance.Filter{Project: c.project, Sled: resource.Ref(c.query.Get("sled")), RunState: state})
+}
+
+func (a *api) instancePage(c *call, filter instance.Filter) (reply, error) {
+	return paged(c, byName[instance.Instance](), instanceToWire, func(page resource.Page) ([]instance.Instance, error) {
+		return instance.List(c.ctx, a.DB, filter, page)
+	})
+}
+
+func (a *api) createInstance(c *call) (reply, error) {
+	body, err := decode[wire.InstanceCreate](c)
+	if err != nil {
+		return reply{}, err
+	}
+	inst, err := a.newInstance(c, body.InstanceSettings)
+	if err != nil {
+		return reply{}, err
+	}
+	if !value(body.Start) {
+		return a.create(c, func(tx *sqlx.Tx) (reply, error) { return instanceReply(affinity.CreateInstance(c.ctx, tx, inst)) })
+	}
+	outcome, err := a.Sagas.CreateAndStart(c.ctx, inst, c.key)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.conclude(c, outcome, http.StatusCreated)
+}
+
+func (a *api) getInstance(c *call) (reply, error) {
+	return instanceReply(instance.Get(c.ctx, a.DB, c.instanceRef()))
+}
+
+func (a *api) updateInstance(c *call) (reply, error) {
+	change, err := readUpdate[wire.InstanceSettings, wire.Instance](c)
+	if err != nil {
+		return reply{}, err
+	}
+	return instanceReply(affinity.UpdateInstance(c.ctx, a.DB, c.instanceRef(), func(tx *sqlx.Tx, old instance.Instance) (instance.Settings, error) {
+		merged, err := change.to(old.Meta, instanceToWire(old).InstanceSettings)
+		if err := resource.First(err, resource.CheckUnchanged("name", old.Name, valueOr(merged.Name, old.Name))); err != nil {
+			return old.Settings, err
+		}
+		settings, err := c.settingsFromWire(tx, merged)
+		if err != nil {
+			return settings, err
+		}
+		// Naming the same type with no size copies it afresh. With one, it is what was read, sent back.
+		recopy := change.Touches("instance_type") && (!change.Touches("ncpus") || merged.Ncpus == nil)
+		settings.Spec, err = instance.Resize(c.ctx, tx, old.Spec, settings.Spec, recopy)
+		return settings, err
+	}))
+}
+
+func (a *api) deleteInstance(c *call) (reply, error) {
+	return deleted(instance.Delete(c.ctx, a.DB, c.instanceRef(), c.precondition()))
+}

@@ -1,0 +1,124 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/token"
+)
+
+type handler func(*call) (reply, error)
+
+type route struct {
+	method, pattern string
+	roles           []token.Role
+	handle          handler
+	// query lists the parameters that the route takes. With "project", it works in one project.
+	query []string
+	// resume answers the repeat of a request that has had its effect, but whose reply is not stored.
+	resume func(*call, idempotency.Work) (reply, error)
+	// quiet routes are logged only at the debug level, unless they fail.
+	quiet bool
+}
+
+// Who may use a route. A project's token is further held to its project, and a sled's to its sled.
+var (
+	admins        = []token.Role{token.Admin}
+	operators     = []token.Role{token.Admin, token.Viewer}
+	tenants       = []token.Role{token.Admin, token.Project}
+	readers       = []token.Role{token.Admin, token.Viewer, token.Project}
+	agents        = []token.Role{token.Admin, token.Sled}
+	sledObservers = []token.Role{token.Admin, token.Viewer, token.Sled}
+)
+
+const inProject = "project"
+
+func (a *api) routes() []route {
+	return slices.Concat([]route{
+		list("/v1/instances", readers, a.listInstances, inProject, "sled", "run_state"),
+		post("/v1/instances", tenants, a.createInstance, inProject).resumedBy(a.resumeSaga(http.StatusCreated)),
+		get("/v1/instances/{instance}", readers, a.getInstance, inProject),
+		patch("/v1/instances/{instance}", tenants, a.updateInstance, inProject),
+		remove("/v1/instances/{instance}", tenants, a.deleteInstance, inProject),
+		a.action("start", tenants, a.command(a.Sagas.Start)),
+		a.action("stop", tenants, a.command(a.Sagas.Stop)),
+		a.action("migrate", tenants, a.migrateInstance),
+		a.action("migrate/complete", tenants, a.command(a.Sagas.CompleteMigration)),
+		a.action("migrate/abort", tenants, a.command(a.Sagas.AbortMigration)),
+
+		list("/v1/instance-types", readers, a.listTypes, "cpu_arch"),
+		post("/v1/instance-types", admins, a.createType),
+		get("/v1/instance-types/{type}", readers, a.getType),
+		patch("/v1/instance-types/{type}", admins, a.updateType),
+		remove("/v1/instance-types/{type}", admins, a.deleteType),
+
+		list("/v1/sleds", operators, a.listSleds, "zone", "rack", "host_class", "policy", "health", "label"),
+		get("/v1/sleds/{sled}", sledObservers, a.getSled),
+		put("/v1/sleds/{sled}", agents, a.registerSled),
+		patch("/v1/sleds/{sled}", admins, a.updateSled),
+		remove("/v1/sleds/{sled}", admins, a.deleteSled),
+		list("/v1/sleds/{sled}/instances", operators, a.listSledInstances),
+		{method: http.MethodPost, pattern: "/v1/sleds/{sled}/heartbeat", roles: agents, handle: a.heartbeat, quiet: true},
+		post("/v1/sleds/{sled}/drain", admins, a.drainSled, "dry_run", "concurrency").resumedBy(a.resumeDrain),
+		get("/v1/sleds/{sled}/drain", operators, a.getDrain),
+		remove("/v1/sleds/{sled}/drain", admins, a.cancelDrain),
+
+		list("/v1/sagas", readers, a.listSagas, inProject, "instance", "kind", "state", "stuck"),
+		get("/v1/sagas/{saga}", readers, a.getSaga),
+
+		list("/v1/projects", readers, a.listProjects),
+		post("/v1/projects", admins, a.createProject),
+		get("/v1/projects/{project}", readers, a.getProject),
+		patch("/v1/projects/{project}", admins, a.updateProject),
+		remove("/v1/projects/{project}", admins, a.deleteProject),
+
+		list("/v1/tokens", admins, a.listTokens, "role"),
+		post("/v1/tokens", admins, a.createToken),
+		get("/v1/tokens/{token}", admins, a.getToken),
+		patch("/v1/tokens/{token}", admins, a.updateToken),
+		remove("/v1/tokens/{token}", admins, a.revokeToken),
+	},
+		groups{a, affinity.Together}.routes("/v1/affinity-groups"),
+		groups{a, affinity.Apart}.routes("/v1/anti-affinity-groups"),
+	)
+}
+
+func (g groups) routes(base string) []route {
+	return []route{
+		list(base, readers, g.list, inProject, "policy", "instance"),
+		post(base, tenants, g.create, inProject),
+		get(base+"/{group}", readers, g.get, inProject),
+		patch(base+"/{group}", tenants, g.update, inProject),
+		remove(base+"/{group}", tenants, g.delete, inProject),
+		list(base+"/{group}/members", readers, g.listMembers, inProject),
+		get(base+"/{group}/members/{instance}", readers, g.getMember, inProject),
+		put(base+"/{group}/members/{instance}", tenants, g.addMember, inProject),
+		remove(base+"/{group}/members/{instance}", tenants, g.removeMember, inProject),
+	}
+}
+
+func (a *api) action(verb string, roles []token.Role, handle handler) route {
+	return post("/v1/instances/{instance}/"+verb, roles, handle, inProject).resumedBy(a.resumeSaga(http.StatusOK))
+}
+
+func (rt route) resumedBy(resume func(*call, idempotency.Work) (reply, error)) route {
+	rt.resume = resume
+	return rt
+}
+
+func method(name string, always ...string) func(string, []token.Role, handler, ...string) route {
+	return func(pattern string, roles []token.Role, handle handler, query ...string) route {
+		return route{method: name, pattern: pattern, roles: roles, handle: handle, query: slices.Concat(query, always)}
+	}
+}
+
+var (
+	list   = method(http.MethodGet, "limit", "page_token")
+	get    = method(http.MethodGet)
+	post   = method(http.MethodPost)
+	put    = method(http.MethodPut)
+	patch  = method(http.MethodPatch, "update_mask")
+	remove = method(http.MethodDelete)
+)

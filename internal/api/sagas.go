@@ -1,0 +1,70 @@
+package api
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/token"
+)
+
+func (a *api) sagaToWire(s sagas.Saga) wire.Saga {
+	return wire.Saga{
+		ID: s.ID, Kind: wire.SagaKind(s.Kind), State: wire.SagaState(s.State), Stuck: s.Stuck(), Error: causeToWire(s.Error),
+		Project: s.Subject.Project, Instance: s.Subject.Name, InstanceID: s.Subject.ID,
+		CreatedAt: s.CreatedAt.UTC(), UpdatedAt: s.UpdatedAt.UTC(),
+		Steps: each(a.Sagas.Engine.Definitions()[s.Kind].Progress(s), func(step engine.Progress) wire.SagaStep {
+			w := wire.SagaStep{Name: step.Name, State: wire.StepState(step.State)}
+			if step.Name == s.Step {
+				w.Attempts, w.LastError = optional(s.Attempts), optional(s.LastError)
+			}
+			return w
+		}),
+	}
+}
+
+func (a *api) listSagas(c *call) (reply, error) {
+	kind, kindErr := choice(c, "kind", sagas.KindStart, sagas.KindStop, sagas.KindMigrate)
+	state, stateErr := choice(c, "state", engine.Running, engine.Unwinding, engine.Done, engine.Unwound)
+	stuck, stuckErr := c.flag("stuck")
+	subject, subjectErr := a.instanceFilter(c)
+	if err := resource.First(kindErr, stateErr, stuckErr, subjectErr); err != nil {
+		return reply{}, err
+	}
+	filter := engine.Filter{SubjectID: subject, Kind: kind, State: state, Stuck: stuck}
+	if c.query.Get(inProject) != "" || c.caller.Role == token.Project {
+		filter.Project = c.project
+	}
+	newestFirst := order[sagas.Saga]{cursor: func(s sagas.Saga) string { return s.ID.String() }, isID: true}
+	return paged(c, newestFirst, a.sagaToWire, func(page resource.Page) ([]sagas.Saga, error) {
+		return a.Sagas.Engine.List(c.ctx, filter, page)
+	})
+}
+
+// instanceFilter returns the id for ?instance=. Given as an id, it may be of one that has been deleted.
+func (a *api) instanceFilter(c *call) (uuid.UUID, error) {
+	switch ref := resource.Ref(c.query.Get("instance")); {
+	case ref == "":
+		return uuid.Nil, nil
+	case ref.IsID():
+		return uuid.Parse(string(ref))
+	default:
+		inst, err := instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: ref})
+		return inst.ID, err
+	}
+}
+
+func (a *api) getSaga(c *call) (reply, error) {
+	ref := c.ref("saga")
+	if !ref.IsID() {
+		return reply{}, ref.NotFound("saga")
+	}
+	saga, err := a.Sagas.Engine.Get(c.ctx, uuid.MustParse(string(ref)))
+	if err != nil || c.caller.Role == token.Project && saga.Subject.Project != c.caller.Project {
+		return reply{}, unlessFault(err, ref.NotFound("saga"))
+	}
+	return ok(a.sagaToWire(saga))
+}

@@ -1,0 +1,137 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// reply is a successful answer, in the form in which it is remembered under an idempotency key.
+type reply = idempotency.Reply
+
+// serve takes a request from its headers to its reply.
+func (a *api) serve(rt route) responder {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		select {
+		case a.inFlight <- struct{}{}:
+			defer func() { <-a.inFlight }()
+		default:
+			return problem.New(problem.Overloaded, "this replica is working on as many requests as it can")
+		}
+
+		// A write runs to its end even if the caller hangs up, so that no saga is left without its runner.
+		ctx := r.Context()
+		if r.Method != http.MethodGet {
+			ctx = context.WithoutCancel(ctx)
+		}
+		ctx, cancel := context.WithTimeout(ctx, a.cfg.RequestTimeout+a.cfg.SagaWait)
+		defer cancel()
+
+		c := &call{ctx: ctx, request: r}
+		if err := a.authorize(c, rt); err != nil {
+			return err
+		}
+		if err := c.read(w, rt); err != nil {
+			return err
+		}
+		if slices.Contains(rt.query, inProject) {
+			if err := a.resolveProject(c); err != nil {
+				return err
+			}
+		}
+		answer, err := a.handleOnce(c, rt)
+		if err == nil {
+			write(w, answer, "application/json")
+		}
+		return err
+	}
+}
+
+// handleOnce runs the handler, unless a request with the same idempotency key has had its effect.
+func (a *api) handleOnce(c *call, rt route) (answer reply, err error) {
+	if c.key == nil {
+		return rt.handle(c)
+	}
+	for {
+		earlier, err := c.key.Lookup(c.ctx, a.DB)
+		switch {
+		case err != nil:
+			return reply{}, err
+		case earlier == nil:
+			answer, err = rt.handle(c)
+		case earlier.Reply != nil:
+			return *earlier.Reply, nil
+		default:
+			answer, err = rt.resume(c, earlier.Work)
+		}
+		if errors.Is(err, idempotency.ErrRepeated) {
+			continue
+		}
+		if err == nil && rt.resume != nil && answer.Status != http.StatusAccepted {
+			// The effect and the key are safe already. Without this, a repeat shows things as they are by then.
+			if err := c.key.Remember(c.ctx, a.DB, answer); err != nil {
+				a.log.Warn("could not store a reply under its idempotency key", "error", err)
+			}
+		}
+		return answer, err
+	}
+}
+
+// create runs work in one transaction with the claim of the caller's key and the storing of the reply.
+func (a *api) create(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error) {
+	return postgres.Transact(c.ctx, a.DB, func(tx *sqlx.Tx) (reply, error) {
+		if err := c.key.Claim(c.ctx, tx); err != nil {
+			return reply{}, err
+		}
+		answer, err := work(tx)
+		if err != nil {
+			return answer, err
+		}
+		answer.Status = http.StatusCreated
+		return answer, c.key.Remember(c.ctx, tx, answer)
+	})
+}
+
+var encoding = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
+
+func ok[W any](body W) (reply, error) {
+	data, err := json.Marshal(body, encoding)
+	return reply{Status: http.StatusOK, Body: append(data, '\n')}, err
+}
+
+// versioned is ok with the object's ETag.
+func versioned[W any](meta resource.Meta, body W) (reply, error) {
+	answer, err := ok(body)
+	answer.ETag = meta.ETag()
+	return answer, err
+}
+
+func deleted(err error) (reply, error) { return reply{Status: http.StatusNoContent}, err }
+
+func write(w http.ResponseWriter, answer reply, contentType string) {
+	header := w.Header()
+	if answer.ETag != "" {
+		header.Set("ETag", answer.ETag)
+	}
+	if answer.Location != "" {
+		header.Set("Location", answer.Location)
+	}
+	if answer.Status != http.StatusNoContent {
+		header.Set("Content-Type", contentType)
+		header.Set("Content-Length", strconv.Itoa(len(answer.Body)))
+	}
+	w.WriteHeader(answer.Status)
+	_, _ = w.Write(answer.Body)
+}

@@ -1,0 +1,87 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sledsched/sledsched/hardware"
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+func shapeToWire(s instance.Shape) wire.Shape {
+	w := wire.Shape{
+		Ncpus: &s.NCPUs, Memory: new(wire.Size(s.Memory)), CPUArch: &s.CPUArch,
+		Accelerators: new(each(s.Accelerators, func(a instance.AcceleratorNeed) wire.AcceleratorRequest {
+			w := wire.AcceleratorRequest{
+				Arch: optional(a.Arch), VendorName: optional(a.VendorName), Memory: optional(wire.Size(a.Memory)),
+				Count: &a.Count, Share: &a.Share, Optional: &a.Optional,
+			}
+			if len(a.Models) > 0 {
+				w.Models = &a.Models
+			}
+			return w
+		})),
+		NICs: new(each(s.NICs, func(n instance.NICNeed) wire.NICRequest {
+			return wire.NICRequest{Type: n.Type, Mbps: &n.Mbps, Optional: &n.Optional}
+		})),
+		Prefer: new(each(s.Prefer, requirementToWire)),
+	}
+	if !s.Hardware.IsZero() {
+		w.Hardware = new(requirementToWire(s.Hardware))
+	}
+	return w
+}
+
+func requirementToWire(r hardware.Requirement) wire.Requirement {
+	text, _ := r.MarshalJSON() // what was parsed can be written
+	return text
+}
+
+func shapeFromWire(w wire.Shape) (s instance.Shape, err error) {
+	s = instance.Shape{
+		NCPUs: value(w.Ncpus), Memory: int64(value(w.Memory)), CPUArch: value(w.CPUArch),
+		Accelerators: each(value(w.Accelerators), func(a wire.AcceleratorRequest) instance.AcceleratorNeed {
+			return instance.AcceleratorNeed{
+				Arch: value(a.Arch), VendorName: value(a.VendorName), Models: value(a.Models), Memory: int64(value(a.Memory)),
+				Count: valueOr(a.Count, 1), Share: valueOr(a.Share, 1), Optional: value(a.Optional),
+			}
+		}),
+		NICs: each(value(w.NICs), func(n wire.NICRequest) instance.NICNeed {
+			return instance.NICNeed{Type: n.Type, Mbps: value(n.Mbps), Optional: value(n.Optional)}
+		}),
+	}
+	if w.Hardware != nil {
+		if s.Hardware, err = hardware.Parse(*w.Hardware); err != nil {
+			return s, languageProblem("hardware", err)
+		}
+	}
+	if err := resource.CheckCount("prefer", len(value(w.Prefer)), instance.MaxPrefer); err != nil {
+		return s, err
+	}
+	for i, text := range value(w.Prefer) {
+		wish, err := hardware.Parse(text)
+		if err != nil {
+			return s, languageProblem(fmt.Sprintf("prefer[%d]", i), err)
+		}
+		s.Prefer = append(s.Prefer, wish)
+	}
+	return s, nil
+}
+
+// languageProblem names the key of a mistake in the hardware language. Its line and column would count from the field, not the body.
+func languageProblem(field string, err error) error {
+	mistake, ok := errors.AsType[*hardware.Error](err)
+	if !ok {
+		return problem.Invalid(field, "%v", err)
+	}
+	if mistake.Key != "" {
+		field += "." + mistake.Key
+	}
+	if mistake.Fix != "" {
+		return problem.Invalid(field, "%s; %s", mistake.Message, mistake.Fix)
+	}
+	return problem.Invalid(field, "%s", mistake.Message)
+}

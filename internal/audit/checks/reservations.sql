@@ -1,0 +1,21 @@
+-- Every reservation is the size of its instance, and is either running or in the hands of an unfinished saga.
+SELECT format('instance %s/%s on sled %s: %s', i.project, i.name, s.name, fault)
+FROM vmms v
+JOIN instances i ON i.id = v.instance_id
+JOIN sled_capacity c USING (sled_key)
+JOIN sleds s ON s.key = v.sled_key
+LEFT JOIN sagas saga ON saga.id = v.saga_id AND saga.state IN ('running', 'unwinding'),
+LATERAL (VALUES
+    (v.state NOT IN ('starting', 'running', 'migrating', 'stopping'), format('its state is %s', v.state)),
+    (v.state <> 'running' AND saga.id IS NULL, format('it is %s, but no saga is at work on it', v.state)),
+    (v.incoming AND v.state <> 'migrating', 'it has a second VMM outside a migration'),
+    (v.state = 'running' AND i.failed, 'it runs, but is marked as failed'),
+    (c.policy = 'expunged', 'the sled is expunged'),
+    (v.threads <> (i.spec ->> 'ncpus')::integer OR v.ram <> (i.spec ->> 'memory')::bigint, 'its reservation is not its size'),
+    (i.spec ? 'only_sleds' AND NOT i.spec -> 'only_sleds' ? s.name, 'the sled is not in its only_sleds')
+) checked (broken, fault)
+WHERE broken
+UNION ALL
+SELECT format('instance %s/%s has two VMMs that are not in one migration', i.project, i.name)
+FROM vmms a JOIN vmms b ON b.instance_id = a.instance_id AND b.incoming AND NOT a.incoming JOIN instances i ON i.id = a.instance_id
+WHERE a.saga_id IS DISTINCT FROM b.saga_id OR a.sled_key = b.sled_key

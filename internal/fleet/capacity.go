@@ -1,0 +1,136 @@
+package fleet
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lib/pq"
+)
+
+// Level is a size of failure domain.
+type Level string
+
+// The levels, smallest first.
+const (
+	SledLevel Level = "sled"
+	RackLevel Level = "rack"
+	ZoneLevel Level = "zone"
+)
+
+// Levels lists them in the order of Path.Domains.
+var Levels = []Level{SledLevel, RackLevel, ZoneLevel}
+
+// Path is a sled's place, "zone/rack/sled/". Its prefixes name its rack and its zone.
+type Path string
+
+// NewPath joins the three names.
+func NewPath(zone, rack, sled string) Path { return Path(zone + "/" + rack + "/" + sled + "/") }
+
+// Domain returns the sled's failure domain at a level.
+func (p Path) Domain(level Level) string {
+	path := string(p)
+	switch level {
+	case ZoneLevel:
+		return path[:strings.IndexByte(path, '/')+1]
+	case RackLevel:
+		return path[:strings.LastIndexByte(path[:len(path)-1], '/')+1]
+	default:
+		return path
+	}
+}
+
+// Domains returns the sled's failure domains, smallest first.
+func (p Path) Domains() []string {
+	return []string{p.Domain(SledLevel), p.Domain(RackLevel), p.Domain(ZoneLevel)}
+}
+
+// Sled returns the sled's name.
+func (p Path) Sled() string { return string(p[len(p.Domain(RackLevel)) : len(p)-1]) }
+
+// Capacity is all that placement knows of a sled: its row of sled_capacity.
+type Capacity struct {
+	Key         int    `db:"sled_key"`
+	Path        Path   `db:"path"`
+	ProfileID   int    `db:"profile_id"`
+	Policy      Policy `db:"policy"`
+	Managed     bool   `db:"managed"`
+	Unreachable bool   `db:"unreachable"`
+	// Overdrawn means that the sled has shrunk below what it holds, so something free is negative.
+	Overdrawn       bool  `db:"overdrawn"`
+	HardwareThreads int   `db:"hardware_threads"`
+	Threads         int   `db:"threads"` // with overcommit
+	FreeThreads     int   `db:"free_threads"`
+	RAM             int64 `db:"ram"`
+	FreeRAM         int64 `db:"free_ram"`
+	// These have a slot for each device. A removed device has size 0 and its kind negated.
+	DeviceKinds pq.Int32Array `db:"device_kinds"`
+	DeviceSizes pq.Int32Array `db:"device_sizes"`
+	DeviceFree  pq.Int32Array `db:"device_free"`
+}
+
+// CapacityColumns selects a Capacity from sled_capacity c.
+const CapacityColumns = `c.sled_key, c.domains[1] AS path, c.profile_id, c.policy, c.managed, c.unreachable, c.overdrawn,
+	c.hardware_threads, c.threads, c.free_threads, c.ram, c.free_ram, c.device_kinds, c.device_sizes, c.device_free`
+
+// resized returns the counters for new hardware, with everything that is held still held.
+func (c Capacity) resized(h Hardware, overcommit float64, kinds map[int32]DeviceKind) Capacity {
+	// The nudge keeps 100 * 1.15 from rounding down to 114.
+	threads := int(math.Floor(float64(h.Threads)*overcommit + 1e-9))
+	c.FreeThreads += threads - c.Threads
+	c.FreeRAM += h.RAM - c.RAM
+	c.HardwareThreads, c.Threads, c.RAM = h.Threads, threads, h.RAM
+
+	// Take every device out of its slot, then put each into the first vacant slot of its kind.
+	slotKinds, sizes, free := pq.Int32Array{}, pq.Int32Array{}, pq.Int32Array{}
+	if c.Occupied() { // otherwise no VMM refers to a slot, and they can be numbered afresh
+		for slot, kind := range c.DeviceKinds {
+			slotKinds, sizes = append(slotKinds, min(kind, -kind)), append(sizes, 0)
+			free = append(free, c.DeviceFree[slot]-c.DeviceSizes[slot])
+		}
+	}
+	kindIDs := make(map[DeviceKind]int32, len(kinds))
+	for id, kind := range kinds {
+		kindIDs[kind] = id
+	}
+	for _, d := range h.devices() {
+		slot := slices.Index(slotKinds, -kindIDs[d.kind])
+		if slot < 0 {
+			slot = len(slotKinds)
+			slotKinds, sizes, free = append(slotKinds, 0), append(sizes, 0), append(free, 0)
+		}
+		slotKinds[slot], sizes[slot] = kindIDs[d.kind], int32(d.size)
+		free[slot] += int32(d.size)
+	}
+	c.DeviceKinds, c.DeviceSizes, c.DeviceFree = slotKinds, sizes, free
+
+	c.Overdrawn = c.FreeThreads < 0 || c.FreeRAM < 0 || slices.ContainsFunc(free, func(amount int32) bool { return amount < 0 })
+	return c
+}
+
+// Occupied reports whether the sled holds any reservation, as each takes some memory.
+func (c Capacity) Occupied() bool { return c.FreeRAM < c.RAM }
+
+// FreeDevices lists what is free of each device that is present.
+func (c Capacity) FreeDevices(kinds map[int32]DeviceKind) []DeviceShare {
+	var shares []DeviceShare
+	indexes, ordinals := map[Class]int{}, map[DeviceKind]int{}
+	for slot, id := range c.DeviceKinds {
+		kind := kinds[max(id, -id)]
+		if id > 0 {
+			shares = append(shares, DeviceShare{Kind: kind, Index: indexes[kind.Class], Ordinal: ordinals[kind], Amount: int(c.DeviceFree[slot])})
+		}
+		indexes[kind.Class]++
+		ordinals[kind]++
+	}
+	return shares
+}
+
+func (c Capacity) freeAccelerators(kinds map[int32]DeviceKind) (thousandths int) {
+	for slot, id := range c.DeviceKinds {
+		if kinds[max(id, -id)].Class == AcceleratorClass {
+			thousandths += int(c.DeviceFree[slot])
+		}
+	}
+	return thousandths
+}

@@ -1,0 +1,267 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sledsched/sledsched/hardware"
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+const (
+	maxNearest         = 3
+	maxBlockingMembers = 100
+)
+
+// Class is a number of sleds that one instance's rules cannot tell apart.
+type Class struct {
+	// Sled is the one that comes closest to having the threads and memory.
+	Sled
+	Count int
+	// The class's free threads and memory in all.
+	TotalThreads, TotalRAM float64
+}
+
+// EachAlone makes a class of each sled.
+func EachAlone(sleds []Sled) []Class {
+	classes := make([]Class, len(sleds))
+	for i, sled := range sleds {
+		classes[i] = Class{Sled: sled, Count: 1, TotalThreads: float64(sled.FreeThreads), TotalRAM: float64(sled.FreeRAM)}
+	}
+	return classes
+}
+
+// miss is a class of sleds with what rules it out.
+type miss struct {
+	*Class
+	causes    causes
+	shortfall float64
+}
+
+// Explain returns the refusal for an instance, or nil if some sled can take it.
+// The classes must cover every sled that is not expunged.
+func (it Item) Explain(classes []Class) *problem.Problem {
+	misses := make([]miss, len(classes))
+	for i := range classes {
+		verdict := it.Judge(&classes[i].Sled)
+		if verdict.Eligible() {
+			return nil
+		}
+		misses[i] = miss{Class: &classes[i], causes: verdict.causes, shortfall: it.shortfall(&classes[i].Sled)}
+	}
+	slices.SortFunc(misses, func(a, b miss) int {
+		return cmp.Or((a.causes&mismatch).count()-(b.causes&mismatch).count(), (a.causes&closed).count()-(b.causes&closed).count(),
+			cmp.Compare(a.shortfall, b.shortfall), a.causes.count()-b.causes.count(), cmp.Compare(a.Path, b.Path))
+	})
+
+	explanation := &problem.Explanation{
+		Reasons:    it.countReasons(misses),
+		Fragmented: it.fragmented(misses),
+		Relax:      it.relax(misses),
+		Groups:     it.blockingGroups(misses),
+	}
+	for i, m := range misses {
+		if m.causes&lacksHardware != 0 && m.causes&(closed|shortOfThreads|shortOfMemory) == 0 {
+			explanation.CapacityWithoutSpec += m.Count
+		}
+		if i < maxNearest && m.causes&(currentSled|notTheTarget) == 0 {
+			explanation.Nearest = append(explanation.Nearest,
+				problem.NearMiss{Sled: m.Path.Sled(), Reasons: m.causes.reasons(), Asked: it.asked(), Free: it.free(&m.Sled)})
+		}
+	}
+
+	code := problem.InsufficientCapacity
+	if len(misses) > 0 && misses[0].causes&mismatch != 0 {
+		code = problem.NoMatchingHardware
+	} else if len(explanation.Groups) > 0 {
+		code = problem.AffinityUnsatisfiable
+	}
+	return &problem.Problem{Code: code, Detail: it.sentence(code, explanation), Explanation: explanation}
+}
+
+func (it Item) asked() problem.Amounts {
+	return problem.Amounts{
+		Threads: it.Spec.NCPUs, RAM: it.Spec.Memory,
+		Accelerators: float64(it.Accelerators.Required()) / fleet.WholeAccelerator, NICMbps: it.NICs.Required(),
+	}
+}
+
+func (it Item) free(sled *Sled) problem.Amounts {
+	return problem.Amounts{
+		Threads: max(sled.FreeThreads, 0), RAM: max(sled.FreeRAM, 0),
+		Accelerators: float64(it.Accelerators.available(sled)) / fleet.WholeAccelerator, NICMbps: it.NICs.available(sled),
+	}
+}
+
+func vector(a problem.Amounts) [4]float64 {
+	return [4]float64{float64(a.Threads), float64(a.RAM), a.Accelerators, float64(a.NICMbps)}
+}
+
+// shortfall sums, over the resources, the part of what was asked that the sled lacks.
+func (it Item) shortfall(sled *Sled) (total float64) {
+	free := vector(it.free(sled))
+	for i, asked := range vector(it.asked()) {
+		if free[i] < asked {
+			total += 1 - free[i]/asked
+		}
+	}
+	return total
+}
+
+func (it Item) fragmented(misses []miss) bool {
+	var total [4]float64
+	for _, m := range misses {
+		if m.causes&^byGroups == 0 {
+			return false // it has room
+		}
+		if m.causes&(mismatch|closed) == 0 {
+			each, count := vector(it.free(&m.Sled)), float64(m.Count)
+			total = [4]float64{total[0] + m.TotalThreads, total[1] + m.TotalRAM, total[2] + each[2]*count, total[3] + each[3]*count}
+		}
+	}
+	for i, asked := range vector(it.asked()) {
+		if total[i] < asked-1e-9 {
+			return false
+		}
+	}
+	return true
+}
+
+func (it Item) countReasons(misses []miss) []problem.ReasonCount {
+	var counts []problem.ReasonCount
+	for _, m := range misses {
+		entry := problem.ReasonCount{Reason: m.causes.first().reasons()[0], Constraint: it.constraint(m)}
+		i := slices.IndexFunc(counts, func(c problem.ReasonCount) bool { return c.Reason == entry.Reason && c.Constraint == entry.Constraint })
+		if i < 0 {
+			i, counts = len(counts), append(counts, entry)
+		}
+		counts[i].Sleds += m.Count
+	}
+	slices.SortStableFunc(counts, func(a, b problem.ReasonCount) int { return b.Sleds - a.Sleds })
+	return counts
+}
+
+// constraint names what was asked, where the reason alone does not.
+func (it Item) constraint(m miss) string {
+	var asked []string
+	switch m.causes.first() {
+	case wrongArch:
+		return it.Spec.CPUArch
+	case wrongHardware:
+		return it.hardwareFailures(&m.Sled)[0].Constraint
+	case lacksAccelerators, shortOfAccelerators:
+		for _, a := range it.Spec.Accelerators {
+			if !a.Optional {
+				asked = append(asked, a.String())
+			}
+		}
+	case lacksNICs, shortOfBandwidth:
+		for _, n := range it.Spec.NICs {
+			if !n.Optional {
+				asked = append(asked, n.String())
+			}
+		}
+	case lacksLabels:
+		for key, value := range it.Spec.SledLabels {
+			asked = append(asked, key+"="+value)
+		}
+		slices.Sort(asked)
+	default:
+	}
+	return strings.Join(asked, " and ")
+}
+
+func (it Item) hardwareFailures(sled *Sled) []hardware.Failure {
+	return it.Spec.Hardware.Match(it.facts(it.catalog.Profiles[sled.ProfileID], sled.Path)).Failed
+}
+
+// blockingGroups lists the groups that rule out a sled which nothing else does.
+func (it Item) blockingGroups(misses []miss) (blocking []problem.BlockingGroup) {
+	for _, group := range it.Groups {
+		var ruledOut []fleet.Path
+		for _, m := range misses {
+			if m.causes&^byGroups == 0 && group.Forbids(m.Path, it.ID) {
+				ruledOut = append(ruledOut, m.Path)
+			}
+		}
+		if len(ruledOut) == 0 {
+			continue
+		}
+		entry := problem.BlockingGroup{Name: group.Name, Kind: string(group.Kind), FailureDomain: string(group.Level)}
+		for _, peer := range group.Places {
+			if len(entry.Members) < maxBlockingMembers && peer.InstanceID != it.ID &&
+				slices.ContainsFunc(ruledOut, func(path fleet.Path) bool { return group.InTheWay(peer, path) }) {
+				entry.Members = append(entry.Members, problem.PlacedMember{Instance: peer.Instance, Sled: peer.Path.Sled()})
+			}
+		}
+		blocking = append(blocking, entry)
+	}
+	return blocking
+}
+
+var phrases = map[problem.Reason]string{
+	problem.CurrentSled:              "its present sled",
+	problem.NotTheTarget:             "not the sled named",
+	problem.OnlySleds:                "not in only_sleds",
+	problem.SledLabels:               "without the labels",
+	problem.Management:               "not managed in the way it needs",
+	problem.CPUArch:                  "of another architecture than",
+	problem.Hardware:                 "failing the constraint",
+	problem.LacksAccelerators:        "not equipped with",
+	problem.LacksNICs:                "not equipped with",
+	problem.TooSmall:                 "too small",
+	problem.Cordoned:                 "cordoned",
+	problem.Unreachable:              "unreachable",
+	problem.OverCapacity:             "over capacity",
+	problem.InsufficientThreads:      "short of free threads",
+	problem.InsufficientMemory:       "short of free memory",
+	problem.InsufficientAccelerators: "too busy to spare",
+	problem.InsufficientBandwidth:    "too busy to spare",
+	problem.AffinityGroup:            "away from its affinity group",
+	problem.AntiAffinityGroup:        "taken by its anti-affinity group",
+}
+
+func (it Item) sentence(code problem.Code, e *problem.Explanation) string {
+	subject := fmt.Sprintf("instance %q (%s, %s)", it.Name, plural(it.Spec.NCPUs, "vCPU"), hardware.FormatSize(it.Spec.Memory))
+	if len(e.Reasons) == 0 {
+		return "no sled can take " + subject + ", because the fleet has none"
+	}
+	if code == problem.AffinityUnsatisfiable {
+		var groups []string
+		for _, g := range e.Groups {
+			groups = append(groups, fmt.Sprintf("%s %q", affinity.Kind(g.Kind).Noun(), g.Name))
+		}
+		return fmt.Sprintf("every sled with room for %s is ruled out by %s", subject, strings.Join(groups, " or "))
+	}
+
+	var parts []string
+	for _, r := range e.Reasons[:min(len(e.Reasons), 4)] {
+		verb := "are"
+		if r.Sleds == 1 {
+			verb = "is"
+		}
+		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", plural(r.Sleds, "sled"), verb, phrases[r.Reason], r.Constraint)))
+	}
+	lead := "no sled has room for " + subject
+	switch {
+	case code == problem.NoMatchingHardware:
+		lead = "no sled could hold " + subject + " even if empty"
+	case e.Fragmented:
+		lead = "there is enough free in total for " + subject + ", but not on any one sled"
+	}
+	if e.CapacityWithoutSpec > 0 {
+		lead += ", though there is capacity on sleds that lack the hardware asked for"
+	}
+	return lead + ": " + strings.Join(parts, ", ")
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

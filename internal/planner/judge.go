@@ -1,0 +1,185 @@
+package planner
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+// Item is an instance that is to be placed.
+type Item struct {
+	ID   uuid.UUID
+	Name string
+	*Need
+	// Groups holds the tallies of its groups, shared with the other members.
+	Groups []*affinity.Tally
+}
+
+// causes is a set of reasons. The lowest bit is the one that a sled is counted under.
+type causes uint32
+
+const (
+	currentSled causes = 1 << iota
+	notTheTarget
+	notListed
+	lacksLabels
+	wrongManagement
+	wrongArch
+	wrongHardware
+	lacksAccelerators
+	lacksNICs
+	tooSmall
+	cordoned
+	unreachable
+	overCapacity
+	shortOfThreads
+	shortOfMemory
+	shortOfAccelerators
+	shortOfBandwidth
+	awayFromPeers
+	besidePeers
+
+	lacksHardware = wrongArch | wrongHardware | lacksAccelerators | lacksNICs
+	mismatch      = cordoned - 1 // it could not hold the instance even if empty
+	closed        = cordoned | unreachable | overCapacity
+	byGroups      = awayFromPeers | besidePeers
+)
+
+// reasons has an entry for each bit of causes.
+var reasons = []problem.Reason{
+	problem.CurrentSled, problem.NotTheTarget, problem.OnlySleds, problem.SledLabels, problem.Management,
+	problem.CPUArch, problem.Hardware, problem.LacksAccelerators, problem.LacksNICs, problem.TooSmall,
+	problem.Cordoned, problem.Unreachable, problem.OverCapacity,
+	problem.InsufficientThreads, problem.InsufficientMemory, problem.InsufficientAccelerators, problem.InsufficientBandwidth,
+	problem.AffinityGroup, problem.AntiAffinityGroup,
+}
+
+func (c causes) first() causes { return c & -c }
+
+func (c causes) count() int { return bits.OnesCount32(uint32(c)) }
+
+func (c causes) reasons() (list []problem.Reason) {
+	for ; c != 0; c &^= c.first() {
+		list = append(list, reasons[bits.TrailingZeros32(uint32(c))])
+	}
+	return list
+}
+
+func when(condition bool, c causes) causes {
+	if condition {
+		return c
+	}
+	return 0
+}
+
+// Rank orders the sleds that could take an instance. Greater is better, element by element:
+// the soft groups' score, the wishes met, less scarcity, and then the strategy's packing order.
+type Rank [7]int64
+
+// Compare returns a positive number if r is the better.
+func (r Rank) Compare(other Rank) int { return slices.Compare(r[:], other[:]) }
+
+// Verdict is how one sled would do for one instance.
+type Verdict struct {
+	causes causes
+	// The rest is set only if the sled is eligible.
+	Rank   Rank
+	Wishes instance.Wishes
+	Grants []Grant
+}
+
+// Eligible reports whether the sled could take the instance now.
+func (v Verdict) Eligible() bool { return v.causes == 0 }
+
+// Reasons lists all that rules the sled out.
+func (v Verdict) Reasons() []problem.Reason { return v.causes.reasons() }
+
+// Judge applies every rule to a sled, whose profile must be in the need's catalog.
+func (it Item) Judge(sled *Sled) Verdict {
+	spec, profile := &it.Spec, it.catalog.Profiles[sled.ProfileID]
+	match := it.matchHardware(profile, sled.Path)
+	v := Verdict{Wishes: match.wishes}
+	v.causes = when(slices.Contains(it.Avoid, sled.Key), currentSled) |
+		when(it.Target != "" && it.Target != sled.Path.Sled(), notTheTarget) |
+		when(len(spec.OnlySleds) > 0 && !slices.Contains(spec.OnlySleds, sled.Path.Sled()), notListed) |
+		when(len(spec.SledLabels) > 0 && !sled.Labels.Has(spec.SledLabels), lacksLabels) |
+		when(it.Managed != nil && *it.Managed != sled.Managed, wrongManagement) |
+		when(profile.Facts.Arch != spec.CPUArch, wrongArch) |
+		when(!match.ok, wrongHardware) |
+		when(spec.NCPUs > min(sled.HardwareThreads, sled.Threads) || spec.Memory > sled.RAM, tooSmall) |
+		when(sled.Policy != fleet.InService, cordoned) |
+		when(sled.Unreachable, unreachable) |
+		when(sled.Overdrawn, overCapacity) |
+		when(spec.NCPUs > min(sled.HardwareThreads, sled.FreeThreads), shortOfThreads) |
+		when(spec.Memory > sled.FreeRAM, shortOfMemory)
+	v.fitDevices(it.Accelerators, sled, lacksAccelerators, shortOfAccelerators)
+	v.fitDevices(it.NICs, sled, lacksNICs, shortOfBandwidth)
+
+	score := 0
+	for _, group := range it.Groups {
+		if group.Forbids(sled.Path, it.ID) {
+			v.causes |= when(group.Kind == affinity.Together, awayFromPeers) | when(group.Kind == affinity.Apart, besidePeers)
+		}
+		score += group.Score(sled.Path, it.ID)
+	}
+	if !v.Eligible() {
+		return v
+	}
+
+	direction := int64(-1)
+	if spec.Strategy == instance.Spread {
+		direction = +1
+	}
+	v.Rank = Rank{
+		int64(score), int64(v.Wishes), -int64(it.matchFamily(profile.FamilyID).scarcity),
+		direction * it.leadingAccelerators(sled), direction * int64(sled.FreeThreads), direction * sled.FreeRAM, direction * int64(sled.Key),
+	}
+	return v
+}
+
+func (v *Verdict) fitDevices(demand Demand, sled *Sled, lacking, short causes) {
+	grants, wishes, ok := demand.fit(sled.DeviceKinds, sled.DeviceFree)
+	if ok {
+		v.Grants, v.Wishes = append(v.Grants, grants...), v.Wishes+wishes
+	} else if _, _, ok := demand.fit(sled.DeviceKinds, sled.DeviceSizes); ok {
+		v.causes |= short
+	} else {
+		v.causes |= lacking
+	}
+}
+
+// leadingAccelerators is the first key of the packing order: the sled's free
+// accelerators for an instance that requires some, and otherwise nothing.
+func (it Item) leadingAccelerators(sled *Sled) int64 {
+	if it.Accelerators.Required() == 0 {
+		return 0
+	}
+	return freeAccelerators(sled, it.catalog)
+}
+
+func freeAccelerators(sled *Sled, catalog *fleet.Catalog) (thousandths int64) {
+	for slot, kind := range sled.DeviceKinds {
+		if catalog.Kinds[kind].Class == fleet.AcceleratorClass {
+			thousandths += int64(sled.DeviceFree[slot])
+		}
+	}
+	return thousandths
+}
+
+// Choose returns the sled that the reservation statement would take with no contention, or nil.
+func (it Item) Choose(sleds []Sled) (*Sled, Verdict) {
+	var best *Sled
+	var verdict Verdict
+	for i := range sleds {
+		if v := it.Judge(&sleds[i]); v.Eligible() && (best == nil || v.Rank.Compare(verdict.Rank) > 0) {
+			best, verdict = &sleds[i], v
+		}
+	}
+	return best, verdict
+}

@@ -1,0 +1,209 @@
+// Package planner applies the placement rules to a snapshot of the fleet: it
+// judges a sled, explains a refusal, and plans for many instances at once.
+//
+// It is pure: no SQL, no clock, and ties break the same way every time. It
+// reserves nothing. The reservation statement states the same rules in SQL and
+// has the last word, and a test holds the two to the same answers.
+package planner
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/sledsched/sledsched/hardware"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// Sled is a sled in a snapshot.
+type Sled struct {
+	fleet.Capacity
+	// Labels need hold only those that some instance asks about.
+	Labels resource.Labels
+}
+
+// Limits narrow one placement beyond what the instance's spec says.
+type Limits struct {
+	// Target is the only sled allowed, if it is set.
+	Target string
+	// Avoid holds the keys of sleds that are not allowed.
+	Avoid []int
+	// Managed, if set, is whether the sled must have an agent.
+	Managed *bool
+	// Within, if set, holds the optional devices that may be granted.
+	Within *instance.Wishes
+}
+
+// LimitsOfMove keeps a running VMM off its own sled, and on sleds that are
+// managed as that one is. A running guest cannot gain devices.
+func LimitsOfMove(from *instance.VMM, target string) Limits {
+	return Limits{Target: target, Avoid: []int{from.SledKey}, Managed: &from.Managed, Within: &from.Wishes}
+}
+
+// Need is what one placement asks of a sled, resolved against a catalog.
+// It caches its matches, so it is not safe for concurrent use.
+type Need struct {
+	Spec instance.Spec
+	Limits
+	Accelerators, NICs Demand
+
+	catalog  *fleet.Catalog
+	byName   bool
+	profiles map[int]hardwareMatch
+	families map[int]familyMatch
+}
+
+type hardwareMatch struct {
+	ok     bool
+	wishes instance.Wishes
+}
+
+type familyMatch struct {
+	scarcity int
+	wishes   instance.Wishes // the optional devices that the family has
+}
+
+// NewNeed prepares a spec whose Strategy is set.
+func NewNeed(spec instance.Spec, limits Limits, catalog *fleet.Catalog) *Need {
+	n := &Need{Spec: spec, Limits: limits, catalog: catalog, profiles: map[int]hardwareMatch{}, families: map[int]familyMatch{}}
+	var accelerators, nics []Ask
+	for i, a := range spec.Accelerators {
+		accelerators = append(accelerators, newAsk(catalog, a.Accepts, a.Thousandths(), a.Count, a.Optional, instance.AcceleratorWish(i)))
+	}
+	for i, nic := range spec.NICs {
+		nics = append(nics, newAsk(catalog, nic.Accepts, nic.Mbps, 1, nic.Optional, instance.NICWish(i)))
+	}
+	n.Accelerators, n.NICs = newDemand(accelerators, limits.Within), newDemand(nics, limits.Within)
+
+	mentionsName := func(r hardware.Requirement) bool { return !r.IsZero() && r.Mentions("hostname") }
+	n.byName = mentionsName(spec.Hardware) || slices.ContainsFunc(spec.Prefer, mentionsName)
+	return n
+}
+
+// ByName reports whether the hardware asked for depends on a sled's name, so
+// that it must be matched sled by sled and not profile by profile.
+func (n *Need) ByName() bool { return n.byName }
+
+// Catalog returns the catalog that the need was resolved against.
+func (n *Need) Catalog() *fleet.Catalog { return n.catalog }
+
+func (n *Need) facts(profile *fleet.Profile, path fleet.Path) *hardware.Facts {
+	if !n.byName || profile.Facts.Hostname != "" {
+		return &profile.Facts
+	}
+	named := profile.Facts
+	named.Hostname = path.Sled()
+	return &named
+}
+
+func (n *Need) matchHardware(profile *fleet.Profile, path fleet.Path) hardwareMatch {
+	if n.Spec.Hardware.IsZero() && len(n.Spec.Prefer) == 0 {
+		return hardwareMatch{ok: true}
+	}
+	match, known := n.profiles[profile.ID]
+	if known {
+		return match
+	}
+	facts := n.facts(profile, path)
+	match.ok = n.Spec.Hardware.Matches(facts)
+	for i, wish := range n.Spec.Prefer {
+		if wish.Matches(facts) {
+			match.wishes += instance.PreferWish(i)
+		}
+	}
+	if !n.byName {
+		n.profiles[profile.ID] = match
+	}
+	return match
+}
+
+// Under pack, an instance keeps off devices that it would leave unused. Accelerators weigh more.
+const (
+	unusedNIC         = 1
+	unusedAccelerator = 2
+)
+
+func (n *Need) matchFamily(id int) familyMatch {
+	match, known := n.families[id]
+	if known {
+		return match
+	}
+	kinds := n.catalog.Families[id].Kinds
+	for _, kindID := range kinds {
+		switch kind := n.catalog.Kinds[kindID]; {
+		case n.Spec.Strategy == instance.Spread:
+		case kind.Class == fleet.AcceleratorClass && !n.Accelerators.wants(kindID):
+			match.scarcity |= unusedAccelerator
+		case kind.Class == fleet.NICClass && kind.Type != fleet.Ethernet && !n.NICs.wants(kindID):
+			match.scarcity |= unusedNIC
+		}
+	}
+	match.wishes = n.Accelerators.atBest(kinds) + n.NICs.atBest(kinds)
+	n.families[id] = match
+	return match
+}
+
+// Matching tells the reservation statement which hardware suits a need. It says
+// nothing of what is free. sql/1_types.sql describes the fields.
+type Matching struct {
+	NewestProfile int                        `json:"newest_profile"`
+	Families      []int                      `json:"families"`
+	Scarcity      []int                      `json:"scarcity"`
+	Matches       map[string]instance.Wishes `json:"matches,omitzero"`
+	BestWishes    instance.Wishes            `json:"best_wishes"`
+	BestFamilies  []int                      `json:"best_families"`
+}
+
+// Match matches the catalog, or if the need is ByName, these sleds.
+func (n *Need) Match(sleds []Sled) Matching {
+	m := Matching{NewestProfile: n.catalog.Newest}
+	best := map[int]instance.Wishes{} // by family
+	consider := func(key string, profile *fleet.Profile, path fleet.Path) {
+		if match := n.matchHardware(profile, path); match.ok {
+			m.Matches[key] = match.wishes
+			best[profile.FamilyID] = max(best[profile.FamilyID], match.wishes)
+		}
+	}
+	if !n.Spec.Hardware.IsZero() || len(n.Spec.Prefer) > 0 {
+		m.Matches = map[string]instance.Wishes{}
+	}
+
+	for _, sled := range sleds {
+		if profile := n.catalog.Profiles[sled.ProfileID]; n.byName && profile != nil && n.suits(n.catalog.Families[profile.FamilyID]) {
+			consider(strconv.Itoa(profile.ID)+"/"+strconv.Itoa(sled.Key), profile, sled.Path)
+		}
+	}
+	for _, family := range n.catalog.Families {
+		switch {
+		case n.byName || !n.suits(family):
+		case m.Matches == nil:
+			best[family.ID] = 0
+		default:
+			for _, profile := range family.Profiles {
+				consider(strconv.Itoa(profile.ID), profile, "")
+			}
+		}
+	}
+
+	m.Families = slices.SortedFunc(maps.Keys(best), func(a, b int) int {
+		return cmp.Or(n.matchFamily(a).scarcity-n.matchFamily(b).scarcity, a-b)
+	})
+	for _, id := range m.Families {
+		family := n.matchFamily(id)
+		m.Scarcity = append(m.Scarcity, family.scarcity)
+		switch wishes := best[id] + family.wishes; {
+		case wishes > m.BestWishes:
+			m.BestWishes, m.BestFamilies = wishes, []int{id}
+		case wishes == m.BestWishes:
+			m.BestFamilies = append(m.BestFamilies, id)
+		}
+	}
+	return m
+}
+
+func (n *Need) suits(family fleet.Family) bool {
+	return family.Arch == n.Spec.CPUArch && n.Accelerators.possibleWith(family.Kinds) && n.NICs.possibleWith(family.Kinds)
+}

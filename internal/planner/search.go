@@ -1,0 +1,304 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+// Beyond one pass over the fleet for each item, a search may judge this many sleds in backtracking.
+const backtrackBudget = 2_000_000
+
+// Placement is a sled for one item.
+type Placement struct {
+	Item Item
+	Path fleet.Path
+
+	sled   *Sled
+	grants []Grant
+}
+
+// Impasse says why a set of items could not all be placed.
+type Impasse struct {
+	// Item is the one at which the best attempt stopped, and Refusal is why.
+	Item    Item
+	Refusal *problem.Problem
+	// Proven means that no arrangement exists. Otherwise the search gave up.
+	Proven bool
+}
+
+// Search places all the items or none, by depth-first search with bounded
+// backtracking. The order in which they are given does not matter. The
+// placements come in the order in which to reserve them.
+//
+// On success the sleds and the items' tallies show the placements as made.
+func Search(items []Item, sleds []Sled) ([]Placement, *Impasse) {
+	s := search{items: HardestFirst(items), sleds: sleds, budget: len(items)*len(sleds) + backtrackBudget}
+	s.learnSymmetries()
+	if !s.enoughInTotal() {
+		s.budget, s.proven = 0, true // the one descent only finds an item to blame
+	}
+	if s.place(0) {
+		return s.made, nil
+	}
+
+	// An item that does not fit even alone has the clearest refusal.
+	stopper := s.items[len(s.furthest)]
+	if refusal := stopper.Explain(EachAlone(sleds)); refusal != nil {
+		return nil, &Impasse{Item: stopper, Refusal: refusal, Proven: true}
+	}
+	return s.finishGreedily()
+}
+
+type search struct {
+	items []Item
+	sleds []Sled
+
+	made     []Placement
+	furthest []Placement // the longest partial plan so far
+	budget   int
+	proven   bool
+
+	levels []fleet.Level // at which some group tells sleds apart
+	named  bool          // some item tells sleds apart by name
+}
+
+// HardestFirst orders items so that those with the fewest options choose first,
+// with the members of an affinity group side by side.
+func HardestFirst(items []Item) []Item {
+	items = slices.Clone(items)
+	slices.SortFunc(items, func(a, b Item) int {
+		return cmp.Or(
+			b.restrictions()-a.restrictions(), cmp.Compare(b.Accelerators.Required(), a.Accelerators.Required()),
+			cmp.Compare(b.NICs.Required(), a.NICs.Required()), b.Spec.NCPUs-a.Spec.NCPUs, cmp.Compare(b.Spec.Memory, a.Spec.Memory),
+			cmp.Compare(a.Name, b.Name))
+	})
+	// Pull each item's affinity peers up behind it.
+	ordered := make([]Item, 0, len(items))
+	for len(items) > 0 {
+		next := len(ordered)
+		ordered, items = append(ordered, items[0]), items[1:]
+		for ; next < len(ordered); next++ {
+			for _, group := range ordered[next].Groups {
+				if group.Kind == affinity.Together {
+					ordered = append(ordered, members(items, group)...)
+					items = slices.DeleteFunc(items, func(it Item) bool { return slices.Contains(it.Groups, group) })
+				}
+			}
+		}
+	}
+	return ordered
+}
+
+func members(items []Item, group *affinity.Tally) []Item {
+	return slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return !slices.Contains(it.Groups, group) })
+}
+
+func (it Item) restrictions() (count int) {
+	if len(it.Spec.OnlySleds) > 0 || it.Target != "" {
+		count += 4
+	}
+	if len(it.Spec.SledLabels) > 0 || !it.Spec.Hardware.IsZero() {
+		count += 2
+	}
+	if slices.ContainsFunc(it.Groups, func(g *affinity.Tally) bool { return g.Policy == affinity.Fail }) {
+		count++
+	}
+	return count
+}
+
+func (s *search) place(depth int) bool {
+	if depth > len(s.furthest) && depth < len(s.items) {
+		s.furthest = slices.Clone(s.made)
+	}
+	if depth == len(s.items) {
+		return true
+	}
+	tried := map[string]bool{}
+	cramped := s.crampedDomains(depth)
+	for {
+		next, found := s.next(s.items[depth], tried, cramped)
+		if !found {
+			return false
+		}
+		tried[s.likeness(next.sled)] = true
+		next.apply()
+		s.made = append(s.made, next)
+		if s.place(depth + 1) {
+			return true
+		}
+		s.made = s.made[:depth]
+		next.undo()
+		if s.budget <= 0 {
+			return false
+		}
+	}
+}
+
+// next returns the best sled that is unlike those tried. A sled whose domain is
+// too small for the item's affinity group comes last if the group is soft, and never if it is strict.
+func (s *search) next(it Item, tried map[string]bool, cramped map[string]affinity.Policy) (best Placement, found bool) {
+	s.budget -= len(s.sleds)
+	var bestRank Rank
+	var bestRoomy bool
+	for i := range s.sleds {
+		sled := &s.sleds[i]
+		if sled.FreeThreads < it.Spec.NCPUs || sled.FreeRAM < it.Spec.Memory {
+			continue
+		}
+		verdict := it.Judge(sled)
+		roomy, allowed := true, verdict.Eligible()
+		if allowed && len(cramped) > 0 {
+			for _, domain := range sled.Path.Domains() {
+				roomy, allowed = roomy && cramped[domain] == "", allowed && cramped[domain] != affinity.Fail
+			}
+		}
+		better := !found || roomy && !bestRoomy || roomy == bestRoomy && verdict.Rank.Compare(bestRank) > 0
+		if allowed && better && (len(tried) == 0 || !tried[s.likeness(sled)]) {
+			best = Placement{Item: it, Path: sled.Path, sled: sled, grants: verdict.Grants}
+			bestRank, bestRoomy, found = verdict.Rank, roomy, true
+		}
+	}
+	return best, found
+}
+
+// crampedDomains finds, for each affinity group whose first member is about to
+// be placed, the domains that have too little free for all the members.
+func (s *search) crampedDomains(depth int) map[string]affinity.Policy {
+	cramped := map[string]affinity.Policy{}
+	for _, group := range s.items[depth].Groups {
+		if group.Kind != affinity.Together || len(group.Places) > 0 {
+			continue
+		}
+		wanted := totalOf(members(s.items[depth:], group))
+		free := map[string]total{}
+		for i := range s.sleds {
+			domain := s.sleds[i].Path.Domain(group.Level)
+			free[domain] = free[domain].plus(s.freeOf(&s.sleds[i]))
+		}
+		for domain, has := range free {
+			if !has.covers(wanted) && cramped[domain] != affinity.Fail {
+				cramped[domain] = group.Policy
+			}
+		}
+	}
+	return cramped
+}
+
+// total is threads, memory and thousandths of accelerators.
+type total [3]float64
+
+func (t total) plus(other total) total {
+	return total{t[0] + other[0], t[1] + other[1], t[2] + other[2]}
+}
+
+func (t total) covers(other total) bool {
+	return t[0] >= other[0] && t[1] >= other[1] && t[2] >= other[2]
+}
+
+func totalOf(items []Item) (sum total) {
+	for _, it := range items {
+		sum = sum.plus(total{float64(it.Spec.NCPUs), float64(it.Spec.Memory), float64(it.Accelerators.Required())})
+	}
+	return sum
+}
+
+func (s *search) freeOf(sled *Sled) total {
+	if sled.Policy != fleet.InService || sled.Unreachable || sled.Overdrawn {
+		return total{}
+	}
+	return total{float64(sled.FreeThreads), float64(sled.FreeRAM), float64(freeAccelerators(sled, s.items[0].catalog))}
+}
+
+func (s *search) enoughInTotal() bool {
+	var free total
+	for i := range s.sleds {
+		free = free.plus(s.freeOf(&s.sleds[i]))
+	}
+	return free.covers(totalOf(s.items))
+}
+
+func (s *search) learnSymmetries() {
+	for _, it := range s.items {
+		s.named = s.named || it.byName || it.Target != "" || len(it.Spec.OnlySleds) > 0
+		for _, group := range it.Groups {
+			if group.Policy == affinity.Fail && !slices.Contains(s.levels, group.Level) {
+				s.levels = append(s.levels, group.Level)
+			}
+		}
+	}
+}
+
+// likeness is equal for two eligible sleds only if no item could tell them apart, so that one stands for both.
+func (s *search) likeness(sled *Sled) string {
+	distinct := s.named || slices.ContainsFunc(s.items, func(it Item) bool {
+		return slices.Contains(it.Avoid, sled.Key) || slices.ContainsFunc(it.Groups, func(g *affinity.Tally) bool {
+			return g.Level == fleet.SledLevel && g.Peers(sled.Path, uuid.Nil) > 0
+		})
+	})
+	var domain string
+	switch {
+	case distinct:
+		return string(sled.Path)
+	case slices.Contains(s.levels, fleet.RackLevel):
+		domain = sled.Path.Domain(fleet.RackLevel)
+	case slices.Contains(s.levels, fleet.ZoneLevel):
+		domain = sled.Path.Domain(fleet.ZoneLevel)
+	}
+	s.budget -= likenessCost
+	return fmt.Sprint(domain, sled.ProfileID, sled.Managed, sled.FreeThreads, sled.FreeRAM, sled.DeviceKinds, sled.DeviceFree, sled.Labels)
+}
+
+// What working out a likeness costs, in sleds judged.
+const likenessCost = 20
+
+func (p Placement) apply() {
+	p.shift(-1)
+	for _, group := range p.Item.Groups {
+		group.Add(affinity.Place{InstanceID: p.Item.ID, Instance: p.Item.Name, Path: p.Path, Incoming: true})
+	}
+}
+
+func (p Placement) undo() {
+	p.shift(+1)
+	for _, group := range p.Item.Groups {
+		group.Remove(p.Item.ID, p.Path)
+	}
+}
+
+func (p Placement) shift(direction int) {
+	p.sled.FreeThreads += direction * p.Item.Spec.NCPUs
+	p.sled.FreeRAM += int64(direction) * p.Item.Spec.Memory
+	for _, grant := range p.grants {
+		p.sled.DeviceFree[grant.Slot] += int32(direction) * grant.Amount
+	}
+}
+
+// finishGreedily replays the furthest attempt, and carries on to the first item that has no sled, to explain it.
+func (s *search) finishGreedily() ([]Placement, *Impasse) {
+	made := s.furthest
+	for _, p := range made {
+		p.apply()
+	}
+	// Which device an item gets is never revisited, so with devices an exhausted search proves nothing.
+	usesDevices := slices.ContainsFunc(s.items, func(it Item) bool { return len(it.Accelerators.Asks)+len(it.NICs.Asks) > 0 })
+	for _, it := range s.items[len(made):] {
+		sled, verdict := it.Choose(s.sleds)
+		if sled == nil {
+			impasse := &Impasse{Item: it, Refusal: it.Explain(EachAlone(s.sleds)), Proven: s.proven || s.budget > 0 && !usesDevices}
+			for _, p := range slices.Backward(made) {
+				p.undo()
+			}
+			return nil, impasse
+		}
+		made = append(made, Placement{Item: it, Path: sled.Path, sled: sled, grants: verdict.Grants})
+		made[len(made)-1].apply()
+	}
+	return made, nil
+}

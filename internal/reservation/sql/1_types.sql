@@ -1,0 +1,97 @@
+-- The values that the other files pass around. Go sends a request as JSON with these field names.
+
+-- So many separate devices, each of one of these kinds and with this amount free.
+CREATE TYPE device_ask AS (
+    kinds  integer[],
+    amount integer,
+    count  integer,
+    wish   bigint -- 0 if required, else the bit that stands for it in a sum of wishes
+);
+
+-- Asks that compete for one class of device: all the accelerators, or all the NICs.
+CREATE TYPE device_demand AS (
+    asks      device_ask[],
+    wish_sets bigint[] -- each choice among the optional asks, best first, ending with 0
+);
+
+-- What a sled must offer. Go works out which hardware matches, and never what is free.
+CREATE TYPE need AS (
+    threads        integer,
+    ram            bigint,
+    devices        device_demand[],
+    labels         jsonb,
+    only_sleds     text[],    -- null allows any
+    only_keys      integer[], -- the same, looked up by the statement
+    avoid          integer[],
+    managed        boolean,   -- null allows either
+    spread         boolean,
+    accelerators   integer,   -- the thousandths required; if any, they lead the packing order
+
+    newest_profile integer,   -- the rest describes the profiles up to this one
+    families       integer[], -- those that match, least scarce first
+    scarcity       integer[], -- for each of them, what the instance would leave unused
+    -- Null if every profile of those families matches, with no wishes met. Otherwise the wishes met by each
+    -- match, keyed by "profile", or by "profile/sled" where the requirement is about the sled's name.
+    matches        jsonb,
+
+    best_wishes    bigint,    -- the most that any empty sled could meet
+    best_families  integer[]  -- the families that might meet them, least scarce first
+);
+
+-- What an instance's groups demand, given where its peers are. Domains are paths such as 'z1/r1/'.
+CREATE TYPE rules AS (
+    required  text[], -- a sled must be in all of these
+    banned    jsonb,  -- and in none of these keys
+    scores    jsonb,  -- soft peers by domain: affinity counts up, anti-affinity down
+    home      text,   -- a required sled or rack
+    favoured  text[], -- the sleds and racks with a positive score
+    elsewhere integer -- the highest score possible outside those
+);
+
+CREATE TYPE device_fit AS (wishes bigint, slots integer[], amounts integer[]);
+
+-- A sled that could take the instance. In both arrays, greater is better.
+CREATE TYPE candidate AS (
+    sled_key integer,
+    standing bigint[], -- soft score, wishes, scarcity: contention never lowers it
+    packing  bigint[],
+    fit      device_fit
+);
+
+CREATE TYPE request AS (
+    purpose              text, -- create, start, restart, move or replace
+    instance_id          uuid,
+    project              text,
+    name                 text,
+    need                 need,
+    vmm_id               uuid,
+    saga_id              uuid,
+
+    -- To create:
+    description          text,
+    spec                 jsonb,
+    auto_restart         boolean,
+    affinity_groups      text[],
+    anti_affinity_groups text[],
+
+    -- For an instance that exists, what Go saw when it prepared the need:
+    version              bigint,
+    current_vmm          uuid,
+    moving_with          uuid[], -- the instances that move in the same transaction
+
+    -- To record a start's saga, and the caller's idempotency key:
+    saga_params          jsonb,
+    saga_lease           double precision,
+    key_id               uuid,
+    key_fingerprint      uuid
+);
+
+CREATE TYPE outcome AS (
+    result       text,
+    locked_sled  boolean,
+    sled_key     integer,
+    path         text,
+    managed      boolean,
+    wishes       bigint,
+    devices      jsonb
+);

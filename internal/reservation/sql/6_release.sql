@@ -1,0 +1,42 @@
+-- Deletes these VMMs of these instances, and credits their sleds. A VMM that is gone already is passed over.
+CREATE FUNCTION release(instance_ids uuid[], vmm_ids uuid[]) RETURNS void LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    vmm vmms;
+    sled sled_capacity;
+BEGIN
+    PERFORM FROM instances WHERE id = ANY (instance_ids) ORDER BY id FOR NO KEY UPDATE;
+    FOR vmm IN
+        WITH gone AS (DELETE FROM vmms WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) RETURNING *)
+        SELECT * FROM gone ORDER BY sled_key
+    LOOP
+        SELECT * INTO sled FROM sled_capacity WHERE sled_key = vmm.sled_key FOR NO KEY UPDATE;
+        IF vmm.devices IS NOT NULL THEN
+            sled := apply_grants(sled, vmm.devices, +1);
+        END IF;
+        UPDATE sled_capacity
+        SET free_threads = free_threads + vmm.threads, free_ram = free_ram + vmm.ram,
+            device_free = sled.device_free, free_accelerators = sled.free_accelerators,
+            overdrawn = free_threads + vmm.threads < 0 OR free_ram + vmm.ram < 0 OR 0 > ANY (sled.device_free)
+        WHERE sled_key = vmm.sled_key;
+    END LOOP;
+END $$;
+
+-- Makes these VMMs their instances' own, in the given state, and returns how many still exist.
+-- An instance whose VMM runs is no longer failed.
+CREATE FUNCTION settle(instance_ids uuid[], vmm_ids uuid[], new_state text) RETURNS integer LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    settled uuid[];
+BEGIN
+    PERFORM FROM instances WHERE id = ANY (instance_ids) ORDER BY id FOR NO KEY UPDATE;
+    WITH found AS (
+        UPDATE vmms SET incoming = false, state = new_state, saga_id = CASE WHEN new_state <> 'running' THEN saga_id END
+        WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) RETURNING instance_id
+    )
+    SELECT ARRAY(SELECT instance_id FROM found) INTO settled;
+    IF new_state = 'running' THEN
+        UPDATE instances SET failed = false WHERE id = ANY (settled) AND failed IS TRUE;
+    END IF;
+    RETURN cardinality(settled);
+END $$;

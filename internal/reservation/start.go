@@ -1,0 +1,149 @@
+package reservation
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// ErrChanged means that the instance is no longer as the caller read it. Read it again.
+var ErrChanged = errors.New("the instance has changed")
+
+const (
+	// After this many contended tries a request runs alone, where it may always wait.
+	maxSharedTries = 2
+	// Each further try means that somebody else made progress, so only a pathological load gets this far.
+	maxTries = 200
+)
+
+// Start asks for a VMM for an instance that has none.
+type Start struct {
+	Instance instance.Instance
+	// Create stores the instance too, unless it is refused.
+	Create bool
+	// Restart places it only if it is still failed, and only where an agent will run it.
+	Restart bool
+	VMMID   uuid.UUID
+
+	// The statement records the saga: leased if the sled has an agent, and otherwise done.
+	SagaID     uuid.UUID
+	SagaParams []byte
+	SagaLease  time.Duration
+	Key        *idempotency.Key
+}
+
+func (s Start) purpose() purpose {
+	switch {
+	case s.Create:
+		return toCreate
+	case s.Restart:
+		return toRestart
+	}
+	return toStart
+}
+
+// Start chooses a sled, reserves there and records the saga, all in one
+// statement, and returns the instance with its VMM.
+//
+// Otherwise nothing has changed, and it returns a refusal, ErrChanged,
+// idempotency.ErrRepeated, AlreadyExists or NotFound. Only after the loss of the
+// database may the statement have committed; its saga is then taken over.
+func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instance, err error) {
+	inst = start.Instance
+	req := newRequest(start.purpose(), inst, start.VMMID, start.SagaID)
+	req.SagaParams, req.SagaLease = start.SagaParams, start.SagaLease.Seconds()
+	if start.Key != nil {
+		req.KeyID, req.KeyFingerprint = start.Key.ID, start.Key.Fingerprint
+	}
+	var limits planner.Limits
+	kind := toStart
+	if start.Restart {
+		limits.Managed, kind = new(true), toRestart
+	}
+	defer func(began time.Time) { r.metrics.observe(kind, 1, began, err) }(time.Now())
+
+	for try := range maxTries {
+		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
+			return inst, err
+		}
+		out, err := r.send(ctx, req, try < maxSharedTries)
+		if err != nil {
+			return inst, inst.InsertProblem(err)
+		}
+		if out.Result == reserved {
+			inst.VMM, inst.LastRefusal = out.vmm(req), nil
+			if start.Create {
+				inst.CreatedAt, inst.UpdatedAt = out.DecidedAt, out.DecidedAt
+			}
+			return inst, nil
+		}
+		if err := r.settle(ctx, out.Result, req, inst, limits); err != nil {
+			return inst, err
+		}
+	}
+	return inst, tooContended()
+}
+
+func tooContended() error {
+	return problem.New(problem.Busy, "the sleds that could take the instance kept changing; try again")
+}
+
+// send runs the request in a shared statement if it may, and alone if not or if that fails.
+func (r *Reserver) send(ctx context.Context, req *request, share bool) (outcome, error) {
+	if share {
+		// The queue may keep req past ctx, so the wait for it is not cut short.
+		out, err := r.shared.Do(context.WithoutCancel(ctx), req)
+		if !postgres.RolledBack(err) {
+			return out, err
+		}
+		r.metrics.retries.WithLabelValues(sharedFailed).Inc()
+	}
+	var outcomes []outcome
+	err := r.db.RetryDeadlocks(func() (err error) {
+		outcomes, err = r.run(ctx, r.db, []*request{req}, false)
+		return err
+	})
+	if err != nil {
+		return outcome{}, err
+	}
+	return outcomes[0], nil
+}
+
+// settle returns the error for a request that was not placed, or nil if it should be sent again.
+func (r *Reserver) settle(ctx context.Context, res result, req *request, inst instance.Instance, limits planner.Limits) error {
+	cause := string(res)
+	switch res {
+	case repeated:
+		return idempotency.ErrRepeated
+	case exists:
+		return resource.Taken("instance", inst.Name)
+	case changed:
+		if req.Purpose != toCreate {
+			return ErrChanged
+		}
+		_, err := affinity.Named(ctx, r.db, inst) // names the group that is missing
+		return err
+	case staleProfiles:
+		if _, err := r.catalog.Refresh(ctx, r.db); err != nil {
+			return err
+		}
+	case noRoom:
+		if err := r.Explain(ctx, inst, limits); err != nil {
+			return err
+		}
+		cause = roomAppeared
+	default:
+	}
+	r.metrics.retries.WithLabelValues(cause).Inc()
+	return nil
+}

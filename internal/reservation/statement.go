@@ -1,0 +1,184 @@
+package reservation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
+
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// The types in this file mirror sql/1_types.sql, which describes their fields.
+
+type purpose string
+
+const (
+	toCreate  purpose = "create"  // a new instance, and start it
+	toStart   purpose = "start"   // an instance with no VMM
+	toRestart purpose = "restart" // the same, if it is still failed
+	toMove    purpose = "move"    // a running VMM
+	toReplace purpose = "replace" // a VMM that its agent would not take
+)
+
+type request struct {
+	Purpose    purpose   `json:"purpose"`
+	InstanceID uuid.UUID `json:"instance_id"`
+	Project    string    `json:"project"`
+	Name       string    `json:"name"`
+	Need       need      `json:"need"`
+	VMMID      uuid.UUID `json:"vmm_id"`
+	SagaID     uuid.UUID `json:"saga_id"`
+
+	Description        string         `json:"description"`
+	Spec               *instance.Spec `json:"spec,omitzero"`
+	AutoRestart        bool           `json:"auto_restart"`
+	AffinityGroups     []string       `json:"affinity_groups,omitempty"`
+	AntiAffinityGroups []string       `json:"anti_affinity_groups,omitempty"`
+
+	Version    int64       `json:"version"`
+	CurrentVMM uuid.UUID   `json:"current_vmm,omitzero"`
+	MovingWith []uuid.UUID `json:"moving_with,omitempty"`
+
+	SagaParams     jsontext.Value `json:"saga_params,omitzero"`
+	SagaLease      float64        `json:"saga_lease,omitzero"`
+	KeyID          uuid.UUID      `json:"key_id,omitzero"`
+	KeyFingerprint uuid.UUID      `json:"key_fingerprint,omitzero"`
+}
+
+type need struct {
+	planner.Matching
+	Threads      int              `json:"threads"`
+	RAM          int64            `json:"ram"`
+	Devices      []planner.Demand `json:"devices,omitempty"`
+	Labels       resource.Labels  `json:"labels,omitempty"`
+	OnlySleds    []string         `json:"only_sleds,omitzero"`
+	Avoid        []int            `json:"avoid,omitempty"`
+	Managed      *bool            `json:"managed,omitzero"`
+	Spread       bool             `json:"spread"`
+	Accelerators int64            `json:"accelerators"`
+}
+
+type result string
+
+const (
+	reserved      result = "reserved"
+	noRoom        result = "no_room"
+	contended     result = "contended"      // its best sleds were locked, and it could not wait
+	exists        result = "exists"         // the new instance's name is taken
+	changed       result = "changed"        // the instance or its groups are not as prepared
+	staleProfiles result = "stale_profiles" // there is hardware that it was not matched against
+	repeated      result = "repeated"       // its idempotency key is taken
+)
+
+type outcome struct {
+	Result    result                             `db:"result"`
+	SledKey   int                                `db:"sled_key"`
+	Path      fleet.Path                         `db:"path"`
+	Managed   bool                               `db:"managed"`
+	Wishes    instance.Wishes                    `db:"wishes"`
+	Devices   postgres.JSON[[]fleet.DeviceShare] `db:"devices"`
+	DecidedAt time.Time                          `db:"decided_at"`
+}
+
+func newRequest(why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
+	req := &request{Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version}
+	if why == toCreate {
+		req.Description, req.Spec, req.AutoRestart = inst.Description, &inst.Spec, inst.AutoRestart
+		req.AffinityGroups, req.AntiAffinityGroups = inst.AffinityGroups, inst.AntiAffinityGroups
+	}
+	if inst.VMM != nil {
+		req.CurrentVMM = inst.VMM.ID
+	}
+	return req
+}
+
+// prepare matches a spec against the hardware that this replica knows of.
+func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instance.Spec, limits planner.Limits) (need, error) {
+	wanted := r.need(spec, limits, r.catalog.Current())
+	var sleds []planner.Sled
+	if wanted.ByName() {
+		var err error
+		if sleds, err = readSleds(ctx, q, nil); err != nil {
+			return need{}, err
+		}
+	}
+	n := need{
+		Matching: wanted.Match(sleds), Threads: spec.NCPUs, RAM: spec.Memory, Labels: spec.SledLabels,
+		Avoid: limits.Avoid, Managed: limits.Managed,
+		Spread: wanted.Spec.Strategy == instance.Spread, Accelerators: wanted.Accelerators.Required(),
+	}
+	for _, demand := range []planner.Demand{wanted.Accelerators, wanted.NICs} {
+		if len(demand.Asks) > 0 {
+			n.Devices = append(n.Devices, demand)
+		}
+	}
+	if len(spec.OnlySleds) > 0 {
+		n.OnlySleds = spec.OnlySleds
+	}
+	if limits.Target != "" {
+		if n.OnlySleds == nil || slices.Contains(n.OnlySleds, limits.Target) {
+			n.OnlySleds = []string{limits.Target}
+		} else {
+			n.OnlySleds = []string{} // none at all
+		}
+	}
+	return n, nil
+}
+
+// run sends the statement. A patient one waits for any sled, and its caller retries a deadlock.
+func (r *Reserver) run(ctx context.Context, q postgres.Querier, batch []*request, patient bool) ([]outcome, error) {
+	outcomes, err := postgres.Select[outcome](ctx, q, `
+		SELECT result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
+		       coalesce(wishes, 0) AS wishes, devices, now() AS decided_at
+		FROM `+r.schema+`.reserve($1, $2)`, postgres.AsJSON(batch), patient)
+	switch {
+	case len(batch) == 1 && pq.As(err, pqerror.ProgramLimitExceeded) != nil:
+		return nil, problem.Invalid("accelerators", "there are too many ways to combine the devices asked for; use fewer entries with a share")
+	case err != nil:
+		return nil, fmt.Errorf("reserve: %w", err)
+	}
+	return outcomes, nil
+}
+
+// runShared places requests that have nothing to do with each other, in the order that keeps two statements from deadlocking.
+func (r *Reserver) runShared(ctx context.Context, batch []*request) ([]outcome, error) {
+	r.metrics.sharing.Observe(float64(len(batch)))
+	sorted := slices.SortedStableFunc(slices.Values(batch), func(a, b *request) int {
+		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.Name, b.Name))
+	})
+	answers, err := r.run(ctx, r.db, sorted, false)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(batch))
+	for i, req := range sorted {
+		outcomes[slices.Index(batch, req)] = answers[i]
+	}
+	return outcomes, nil
+}
+
+// vmm is the VMM that a request was granted.
+func (o outcome) vmm(req *request) *instance.VMM {
+	vmm := &instance.VMM{
+		ID: req.VMMID, State: instance.Starting, SledKey: o.SledKey, Path: o.Path, Managed: o.Managed,
+		SagaID: req.SagaID, Wishes: o.Wishes, Devices: o.Devices.V,
+	}
+	if req.Purpose == toMove {
+		vmm.State, vmm.Incoming = instance.Migrating, true
+	} else if !o.Managed && req.Purpose != toReplace {
+		vmm.State, vmm.SagaID = instance.Running, uuid.Nil
+	}
+	return vmm
+}

@@ -1,0 +1,76 @@
+package reservation
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
+)
+
+// Held identifies a reservation by its VMM, so that a late or repeated
+// operation never touches a later run of the same instance.
+type Held struct {
+	InstanceID uuid.UUID `db:"instance_id"`
+	VMMID      uuid.UUID `db:"id"`
+}
+
+func columnsOf(held []Held) (instanceIDs, vmmIDs pq.StringArray) {
+	for _, h := range held {
+		instanceIDs, vmmIDs = append(instanceIDs, h.InstanceID.String()), append(vmmIDs, h.VMMID.String())
+	}
+	return instanceIDs, vmmIDs
+}
+
+// Release gives back what the VMMs hold. The caller must know that they do not
+// run and never will. It locks the instances, and passes over a VMM that is gone.
+func (r *Reserver) Release(ctx context.Context, tx *sqlx.Tx, held ...Held) error {
+	instanceIDs, vmmIDs := columnsOf(held)
+	if _, err := tx.ExecContext(ctx, `SELECT `+r.schema+`.release($1, $2)`, instanceIDs, vmmIDs); err != nil {
+		return fmt.Errorf("release: %w", err)
+	}
+	return nil
+}
+
+// MarkRunning ends the saga's hold on VMMs that run. The target of a move becomes the
+// instance's VMM, so its source must have been released. It returns how many were still there.
+func (r *Reserver) MarkRunning(ctx context.Context, tx *sqlx.Tx, held ...Held) (int, error) {
+	return r.mark(ctx, tx, instance.Running, held)
+}
+
+func (r *Reserver) promote(ctx context.Context, tx *sqlx.Tx, state instance.RunState, held ...Held) error {
+	_, err := r.mark(ctx, tx, state, held)
+	return err
+}
+
+func (r *Reserver) mark(ctx context.Context, tx *sqlx.Tx, state instance.RunState, held []Held) (int, error) {
+	instanceIDs, vmmIDs := columnsOf(held)
+	return postgres.Get[int](ctx, tx, `SELECT `+r.schema+`.settle($1, $2, $3)`, instanceIDs, vmmIDs, state)
+}
+
+// MarkStopping puts a locked instance's VMM under a stop saga.
+func MarkStopping(ctx context.Context, tx *sqlx.Tx, held Held, sagaID uuid.UUID) error {
+	_, err := tx.ExecContext(ctx, `UPDATE vmms SET state = 'stopping', saga_id = $3 WHERE instance_id = $1 AND id = $2`,
+		held.InstanceID, held.VMMID, sagaID)
+	return err
+}
+
+// Exists reports whether the reservation is still held.
+func Exists(ctx context.Context, q postgres.Querier, held Held) (bool, error) {
+	return postgres.Get[bool](ctx, q, `SELECT EXISTS (SELECT FROM vmms WHERE instance_id = $1 AND id = $2)`, held.InstanceID, held.VMMID)
+}
+
+// Resident is a reservation on a sled.
+type Resident struct {
+	Held
+	State instance.RunState `db:"state"`
+}
+
+// OnSled lists the reservations on a sled.
+func OnSled(ctx context.Context, q postgres.Querier, sledKey int) ([]Resident, error) {
+	return postgres.Select[Resident](ctx, q, `SELECT instance_id, id, state FROM vmms WHERE sled_key = $1`, sledKey)
+}

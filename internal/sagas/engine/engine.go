@@ -1,0 +1,240 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/sledsched/sledsched/internal/postgres"
+)
+
+// A replica takes over no more sagas while it holds this many.
+const maxHeld = 1024
+
+// Config is an engine's settings.
+type Config struct {
+	// Lease is how long a saga stays with a replica that has gone quiet.
+	Lease time.Duration
+	// Intercept, if set, is called in place of each part of each action, and
+	// run is that part. Tests use it to fail, repeat or halt one.
+	Intercept func(at Point, run func() error) error
+}
+
+// Point is one part of one action.
+type Point struct {
+	Kind, Step string
+	Undo       bool
+	// Commit tells the action's Commit from its Call.
+	Commit bool
+}
+
+// Engine runs the sagas that one replica holds.
+type Engine[P any] struct {
+	db          *postgres.DB
+	definitions map[string]Definition[P]
+	cfg         Config
+	log         *slog.Logger
+	metrics     metrics
+
+	// Sagas run under the replica's context, so a caller that hangs up abandons nothing.
+	lifetime context.Context
+	running  sync.WaitGroup
+	mu       sync.Mutex
+	held     map[uuid.UUID]*holding
+	closed   bool
+}
+
+type holding struct {
+	fence  int64
+	cancel context.CancelFunc
+	ended  chan struct{}
+}
+
+// New returns an engine whose sagas halt, as if in a crash, when ctx ends.
+func New[P any](
+	ctx context.Context, db *postgres.DB, definitions map[string]Definition[P], cfg Config, log *slog.Logger, registry prometheus.Registerer,
+) *Engine[P] {
+	e := &Engine[P]{db: db, definitions: definitions, cfg: cfg, log: log, lifetime: ctx, held: map[uuid.UUID]*holding{}}
+	e.metrics = newMetrics(registry, definitions)
+	return e
+}
+
+// Lease is how long a new saga is held before it must be renewed.
+func (e *Engine[P]) Lease() time.Duration { return e.cfg.Lease }
+
+// Definitions returns the steps of each kind of saga.
+func (e *Engine[P]) Definitions() map[string]Definition[P] { return e.definitions }
+
+// Launch runs a saga that has been committed with a lease for this replica. One that is finished is only counted.
+func (e *Engine[P]) Launch(s Saga[P]) {
+	if s.Finished() {
+		e.metrics.finished.WithLabelValues(s.Kind, string(s.State)).Inc()
+		return
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return // another replica takes it when the lease runs out
+	}
+	if earlier := e.held[s.ID]; earlier != nil {
+		earlier.cancel() // this replica let the lease lapse, and then claimed it again
+	}
+	ctx, cancel := context.WithCancel(e.lifetime)
+	h := &holding{fence: s.fence, cancel: cancel, ended: make(chan struct{})}
+	e.held[s.ID] = h
+	e.running.Go(func() {
+		e.drive(ctx, s, func() { e.letGo(s.ID, h) })
+		e.letGo(s.ID, h)
+		cancel()
+		close(h.ended)
+	})
+}
+
+// letGo stops renewing a lease.
+func (e *Engine[P]) letGo(id uuid.UUID, h *holding) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.held[id] == h {
+		delete(e.held, id)
+	}
+}
+
+// TakeOver claims and launches the sagas whose leases have run out.
+func (e *Engine[P]) TakeOver(ctx context.Context) error {
+	e.mu.Lock()
+	room := maxHeld - len(e.held)
+	e.mu.Unlock()
+	if room <= 0 {
+		return nil
+	}
+	sagas, err := e.claim(ctx, room)
+	for _, s := range sagas {
+		if !s.Stuck() { // a stuck one was let go on purpose, for its back-off
+			e.metrics.takeovers.Inc()
+			e.log.Warn("taking over a saga", "saga", s.ID, "kind", s.Kind, "state", s.State, "step", s.Step)
+		}
+		e.Launch(s)
+	}
+	return err
+}
+
+// Renew extends the leases that this replica holds, and halts the sagas that it has lost.
+// It must be called several times in each lease.
+func (e *Engine[P]) Renew(ctx context.Context) error {
+	held := e.holdings()
+	lost, err := e.extend(ctx, held, e.cfg.Lease)
+	for _, id := range lost {
+		held[id].cancel()
+	}
+	return err
+}
+
+func (e *Engine[P]) holdings() map[uuid.UUID]*holding {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return maps.Clone(e.held)
+}
+
+func (e *Engine[P]) extend(ctx context.Context, held map[uuid.UUID]*holding, hold time.Duration) ([]uuid.UUID, error) {
+	if len(held) == 0 {
+		return nil, nil
+	}
+	var ids []uuid.UUID
+	var fences []int64
+	for id, h := range held {
+		ids, fences = append(ids, id), append(fences, h.fence)
+	}
+	return extend(ctx, e.db, ids, fences, hold)
+}
+
+// Shutdown lets the sagas finish until ctx ends. It then halts the rest and gives
+// up their leases, so that another replica need not wait for them to run out.
+func (e *Engine[P]) Shutdown(ctx context.Context) error {
+	e.mu.Lock()
+	e.closed = true
+	e.mu.Unlock()
+	for _, h := range e.holdings() {
+		select {
+		case <-h.ended:
+		case <-ctx.Done():
+		}
+	}
+	unfinished := e.holdings()
+	for _, h := range unfinished {
+		h.cancel()
+	}
+	e.running.Wait()
+	if e.lifetime.Err() != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(e.lifetime, time.Second)
+	defer cancel()
+	_, err := e.extend(ctx, unfinished, 0)
+	return err
+}
+
+// Await returns the saga once it is finished or stuck, wherever it runs, or as it is when patience runs out.
+func (e *Engine[P]) Await(ctx context.Context, id uuid.UUID, patience time.Duration) (Saga[P], error) {
+	deadline := time.Now().Add(patience)
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+		e.mu.Lock()
+		h := e.held[id]
+		e.mu.Unlock()
+		if h != nil {
+			select {
+			case <-h.ended:
+			case <-time.After(time.Until(deadline)):
+			case <-ctx.Done():
+			}
+		}
+		s, err := e.Get(ctx, id)
+		if err != nil || s.Finished() || s.Stuck() || !time.Now().Before(deadline) {
+			return s, err
+		}
+		sleep(ctx, min(pause, time.Until(deadline)))
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+type metrics struct {
+	finished  *prometheus.CounterVec
+	failures  *prometheus.CounterVec
+	takeovers prometheus.Counter
+}
+
+func newMetrics[P any](registry prometheus.Registerer, definitions map[string]Definition[P]) metrics {
+	m := metrics{
+		finished: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "schedulerd_sagas_finished_total",
+			Help: "Sagas that this replica brought to an end, done or unwound.",
+		}, []string{"kind", "state"}),
+		failures: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "schedulerd_saga_step_failures_total",
+			Help: "Steps and undos that failed, by what followed: retry, recover or unwind.",
+		}, []string{"kind", "step", "result"}),
+		takeovers: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "schedulerd_saga_takeovers_total",
+			Help: "Sagas that this replica took over after their leases ran out.",
+		}),
+	}
+	for kind, steps := range definitions {
+		m.finished.WithLabelValues(kind, string(Done))
+		m.finished.WithLabelValues(kind, string(Unwound))
+		for _, step := range steps {
+			m.failures.WithLabelValues(kind, step.Name, "retry")
+		}
+	}
+	registry.MustRegister(m.finished, m.failures, m.takeovers)
+	return m
+}

@@ -1,0 +1,169 @@
+// Package engine runs sagas: durable lists of steps, each with an undo. It knows
+// nothing of what the steps do.
+//
+// A saga's progress commits in the same transaction as its step's own writes.
+// One replica at a time holds a saga, by a lease with a fencing number. When the
+// lease runs out another takes over, and the old holder's writes fail. Its calls
+// may still arrive, so every action must be safe to repeat and to deliver late.
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+// State is how far a saga has come.
+type State string
+
+// The states.
+const (
+	Running   State = "running"
+	Unwinding State = "unwinding"
+	Done      State = "done"
+	Unwound   State = "unwound"
+)
+
+// stuckAfter is how many failures of one action make a saga stuck.
+const stuckAfter = 3
+
+// Subject is what a saga works on.
+type Subject struct {
+	Project string    `db:"project"`
+	ID      uuid.UUID `db:"subject_id"`
+	Name    string    `db:"subject_name"`
+}
+
+// Saga is one run of a definition. P holds what its steps need to remember.
+type Saga[P any] struct {
+	ID      uuid.UUID
+	Kind    string
+	Subject Subject
+	Params  P
+	State   State
+	// Step is the one being done or undone. A finished saga keeps its last.
+	Step string
+	// FailedStep and Error say why the saga unwinds.
+	FailedStep string
+	Error      *problem.Problem
+	// Attempts counts the failures of the current action, the last of which was LastError.
+	Attempts  int
+	LastError string
+
+	CreatedAt, UpdatedAt time.Time
+
+	fence int64
+}
+
+// Finished reports whether nothing is left to do or undo.
+func (s Saga[P]) Finished() bool { return s.State == Done || s.State == Unwound }
+
+// Stuck reports whether an action that cannot be given up keeps failing.
+func (s Saga[P]) Stuck() bool { return !s.Finished() && s.Attempts >= stuckAfter }
+
+// Action is what a step or its undo does. Either part may be nil, and either may change the saga's Params.
+type Action[P any] struct {
+	// Call reaches outside the database. No transaction is open meanwhile.
+	Call func(context.Context, *Saga[P]) error
+	// Commit runs after it, in the transaction that records the progress.
+	Commit func(context.Context, *sqlx.Tx, *Saga[P]) error
+}
+
+// Step is one item of a definition.
+//
+// A step fails by returning a *problem.Problem. It is then undone too, since it
+// may have half worked, and so are those before it. Any other error, and any
+// error from an undo, means that the action is tried again after a back-off.
+type Step[P any] struct {
+	Name     string
+	Do, Undo Action[P]
+	// Forward means that the step cannot fail: whatever it returns, it is tried again.
+	Forward bool
+	// Recover, if set, may clear the way after a failure, so that the step is done again and nothing unwinds.
+	Recover func(context.Context, *sqlx.Tx, *Saga[P]) (recovered bool, err error)
+}
+
+// Definition lists the steps of one kind of saga. The first is done by
+// whoever begins the saga, in the transaction that stores it.
+type Definition[P any] []Step[P]
+
+func (d Definition[P]) index(step string) int {
+	return slices.IndexFunc(d, func(s Step[P]) bool { return s.Name == step })
+}
+
+// The three functions below are every transition that a saga can make.
+
+// succeeded moves on from an action that worked.
+func (d Definition[P]) succeeded(s Saga[P]) Saga[P] {
+	s.Attempts, s.LastError = 0, ""
+	switch i := d.index(s.Step); {
+	case s.State == Running && i == len(d)-1:
+		s.State = Done
+	case s.State == Running:
+		s.Step = d[i+1].Name
+	case i == 0:
+		s.State = Unwound
+	default:
+		s.Step = d[i-1].Name
+	}
+	return s
+}
+
+// failed turns a running saga round, at the step that failed.
+func (s Saga[P]) failed(cause *problem.Problem) Saga[P] {
+	s.State, s.FailedStep, s.Error, s.Attempts, s.LastError = Unwinding, s.Step, cause, 0, ""
+	return s
+}
+
+// postponed stays at the same action, to try it again.
+func (s Saga[P]) postponed(reason string) Saga[P] {
+	s.Attempts, s.LastError = s.Attempts+1, reason
+	return s
+}
+
+// StepState is how far one step has come.
+type StepState string
+
+// The states of a step.
+const (
+	StepPending StepState = "pending"
+	StepRunning StepState = "running"
+	StepDone    StepState = "done"
+	StepUndoing StepState = "undoing"
+	StepUndone  StepState = "undone"
+	StepSkipped StepState = "skipped"
+)
+
+// Progress is one step's name and state.
+type Progress struct {
+	Name  string
+	State StepState
+}
+
+// Progress says how far each step has come.
+func (d Definition[P]) Progress(s Saga[P]) []Progress {
+	current, failed := d.index(s.Step), d.index(s.FailedStep)
+	steps := make([]Progress, len(d))
+	for i, step := range d {
+		state := StepSkipped
+		switch {
+		case i < current || i == current && s.State == Done:
+			state = StepDone
+		case i == current && s.State == Running:
+			state = StepRunning
+		case i == current && s.State == Unwinding:
+			state = StepUndoing
+		case s.State == Running:
+			state = StepPending
+		case i <= failed:
+			state = StepUndone
+		}
+		steps[i] = Progress{Name: step.Name, State: state}
+	}
+	return steps
+}

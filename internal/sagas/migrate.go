@@ -1,0 +1,209 @@
+package sagas
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+// A target receives the guest paused, and runs it only at "activate". So until
+// then an undo can leave the guest on its source, and it never runs on both.
+func (s *Service) migrateSteps() engine.Definition[Params] {
+	return engine.Definition[Params]{
+		{Name: "reserve", Undo: action{Commit: s.releaseTargets}},
+		{Name: "prepare", Do: action{Call: s.prepareTargets}, Undo: action{Call: s.unregisterEach(ownVMM)}},
+		{Name: "transfer", Do: action{Call: s.transfer}, Undo: action{Call: s.resumeSources}},
+		{Name: "activate", Do: action{Call: s.activateTargets}, Undo: action{Call: s.stopEach(ownVMM)}},
+		{Name: "release", Forward: true, Do: action{Call: s.retireSources, Commit: s.releaseSources}},
+	}
+}
+
+// Migrate moves a running instance to the sled named, or to the best one if target is empty.
+func (s *Service) Migrate(ctx context.Context, ref instance.Ref, target resource.Ref, key *idempotency.Key) (Outcome, error) {
+	return s.untilSettled(ctx, ref, func(inst instance.Instance) (Outcome, error) {
+		switch inst.RunState() {
+		case instance.Running:
+		case instance.Starting, instance.Migrating:
+			return Outcome{}, inst.Cannot(problem.Busy, "migrate")
+		default:
+			return Outcome{}, inst.Cannot(problem.Conflict, "migrate")
+		}
+		move := reservation.Move{Instance: inst}
+		if target != "" {
+			sled, err := fleet.Get(ctx, s.db, target)
+			switch {
+			case err != nil:
+				return Outcome{}, err
+			case sled.Capacity.Key == inst.VMM.SledKey:
+				return Outcome{}, problem.New(problem.Conflict, "instance %q is on sled %q already", inst.Name, sled.Name)
+			case sled.Policy == fleet.Expunged:
+				return Outcome{}, problem.New(problem.Conflict, "sled %q is expunged", sled.Name)
+			}
+			move.Target = sled.Name
+		}
+		return s.MigrateTogether(ctx, []reservation.Move{move}, key, nil)
+	})
+}
+
+// MigrateTogether begins one saga for running instances whose targets must be
+// reserved at once, and returns the outcome for the first. If record is set, it
+// runs in the transaction that stores the saga.
+func (s *Service) MigrateTogether(
+	ctx context.Context, moves []reservation.Move, key *idempotency.Key, record func(tx *sqlx.Tx, sagaID uuid.UUID) error,
+) (Outcome, error) {
+	var params Params
+	for i := range moves {
+		moves[i].VMMID = uuid.New()
+		params.Legs = append(params.Legs, Leg{InstanceID: moves[i].Instance.ID, VMM: moves[i].VMMID, Source: moves[i].Instance.VMM.ID})
+	}
+	first := moves[0].Instance
+	managed := first.VMM.Managed
+	if slices.ContainsFunc(moves, func(m reservation.Move) bool { return m.Instance.VMM.Managed != managed }) {
+		return Outcome{}, problem.New(problem.Conflict, "the affinity group of instance %q is on sleds with and without agents, so it cannot move as one", first.Name)
+	}
+	saga := s.Engine.New(resource.NewID(), KindMigrate, subjectOf(first), params)
+	outcome := Outcome{Instance: first, SagaID: saga.ID, Pending: managed}
+	insert := s.Engine.Insert
+	if !managed {
+		insert, saga.Step = s.Engine.InsertParked, "transfer" // which the caller does
+	}
+
+	err := s.reserver.Move(ctx, moves, saga.ID, key, func(tx *sqlx.Tx, targets []*instance.VMM) error {
+		source := *first.VMM
+		source.State, source.SagaID = instance.Migrating, saga.ID
+		outcome.Instance.VMM, outcome.Instance.Target = &source, targets[0]
+		if err := insert(ctx, tx, saga); err != nil {
+			return err
+		}
+		if err := key.Attach(ctx, tx, outcome.work()); err != nil || record == nil {
+			return err
+		}
+		return record(tx, saga.ID)
+	})
+	if err == nil && managed {
+		s.Engine.Launch(saga)
+	}
+	return outcome, err
+}
+
+// CompleteMigration takes the caller's word that an instance now runs on its unmanaged target.
+func (s *Service) CompleteMigration(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
+	return s.report(ctx, ref, key, func(tx *sqlx.Tx, saga *Saga, inst instance.Instance) error {
+		legs := saga.Params.Legs
+		leg := &legs[slices.IndexFunc(legs, func(leg Leg) bool { return leg.InstanceID == inst.ID })]
+		if leg.Arrived = true; inst.Target == nil && len(legs) == 1 {
+			return problem.New(problem.Conflict, "the target sled of instance %q has been expunged; abort the migration", inst.Name)
+		}
+		if slices.ContainsFunc(legs, func(leg Leg) bool { return !leg.Arrived }) {
+			return nil
+		}
+		saga.State, saga.Step = engine.Done, "release"
+		return s.releaseSources(ctx, tx, saga)
+	})
+}
+
+// AbortMigration takes the caller's word that an instance, and any that move with it, stay on their unmanaged sources.
+func (s *Service) AbortMigration(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
+	return s.report(ctx, ref, key, func(tx *sqlx.Tx, saga *Saga, inst instance.Instance) error {
+		if slices.ContainsFunc(saga.Params.Legs, func(leg Leg) bool { return leg.Arrived }) {
+			return problem.New(problem.Conflict, "part of the affinity group of instance %q has moved already; complete the migration", inst.Name)
+		}
+		saga.State, saga.FailedStep, saga.Step = engine.Unwound, saga.Step, "reserve"
+		saga.Error = problem.New(problem.Conflict, "the migration was aborted by its caller")
+		return s.releaseTargets(ctx, tx, saga)
+	})
+}
+
+// report applies what the caller says to the open migration of an instance on an unmanaged sled.
+func (s *Service) report(
+	ctx context.Context, ref instance.Ref, key *idempotency.Key, apply func(*sqlx.Tx, *Saga, instance.Instance) error,
+) (Outcome, error) {
+	return s.untilSettled(ctx, ref, func(inst instance.Instance) (outcome Outcome, err error) {
+		if inst.RunState() != instance.Migrating {
+			return outcome, problem.New(problem.Conflict, "instance %q is %s, and has no open migration", inst.Name, inst.RunState())
+		}
+		if inst.VMMs()[0].Managed {
+			return outcome, problem.New(problem.Conflict, "the agents are moving instance %q, and will end the migration themselves", inst.Name)
+		}
+		var after Saga
+		err = s.db.InTx(ctx, func(tx *sqlx.Tx) error {
+			if err := key.Claim(ctx, tx); err != nil {
+				return err
+			}
+			open, err := s.Engine.Resume(ctx, tx, inst.VMMs()[0].SagaID, func(saga *Saga) error {
+				instances, err := lockByID(ctx, tx, saga.Params)
+				if err == nil {
+					err = apply(tx, saga, instances[inst.ID])
+				}
+				after = *saga
+				return err
+			})
+			if err != nil || !open {
+				return resource.First(err, reservation.ErrChanged)
+			}
+			if outcome.Instance, err = instance.Get(ctx, tx, inst.Ref()); err != nil {
+				return err
+			}
+			return key.Attach(ctx, tx, outcome.work())
+		})
+		if err == nil && after.Finished() {
+			s.Engine.Launch(after)
+		}
+		return outcome, err
+	})
+}
+
+// releaseTargets leaves each guest where it was.
+func (s *Service) releaseTargets(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
+	if err := idempotency.Forget(ctx, tx, saga.ID); err != nil {
+		return err
+	}
+	if err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...); err != nil {
+		return err
+	}
+	_, err := s.reserver.MarkRunning(ctx, tx, saga.Params.held(sourceVMM)...)
+	saga.Params.forgetURIs()
+	return err
+}
+
+// releaseSources makes each target its instance's VMM. An instance whose target was lost has failed.
+func (s *Service) releaseSources(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
+	instances, err := lockByID(ctx, tx, saga.Params)
+	if err != nil {
+		return err
+	}
+	released := saga.Params.held(sourceVMM)
+	for _, leg := range saga.Params.Legs {
+		inst := instances[leg.InstanceID]
+		if (leg.Lost || inst.Target == nil) && inst.VMM != nil && inst.VMM.ID == leg.Source {
+			if err := instance.MarkLost(ctx, tx, inst.ID, inst.VMM); err != nil {
+				return err
+			}
+		}
+		if leg.Lost {
+			released = append(released, reservation.Held{InstanceID: leg.InstanceID, VMMID: leg.VMM})
+		}
+	}
+	if err := s.reserver.Release(ctx, tx, released...); err != nil {
+		return err
+	}
+	_, err = s.reserver.MarkRunning(ctx, tx, saga.Params.held(ownVMM)...)
+	saga.Params.forgetURIs()
+	return err
+}
+
+func (p Params) forgetURIs() {
+	for i := range p.Legs {
+		p.Legs[i].URI = ""
+	}
+}

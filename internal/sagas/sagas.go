@@ -1,0 +1,180 @@
+// Package sagas starts, stops and migrates instances. Each file defines one
+// kind of saga, with the request that begins it.
+package sagas
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+// The kinds of saga.
+const (
+	KindStart   = "start"
+	KindStop    = "stop"
+	KindMigrate = "migrate"
+)
+
+// Params is what a saga remembers.
+type Params struct {
+	Legs []Leg `json:"legs"`
+	// Created means that the start made its instances, so unwinding deletes them.
+	Created bool `json:"created,omitzero"`
+	// Activated means that a migration's target has run, so that there is no way back.
+	Activated bool `json:"activated,omitzero"`
+}
+
+// Leg is one instance's part in a saga. It names VMMs by id, so that a
+// holder who has been fenced off can never call about a later run.
+type Leg struct {
+	InstanceID uuid.UUID `json:"instance"`
+	// VMM is the one being started or stopped, or the target of a migration.
+	VMM uuid.UUID `json:"vmm"`
+
+	// Declined means that the VMM's agent would not register it, and Abandoned lists the earlier ones.
+	Declined  bool        `json:"declined,omitzero"`
+	Abandoned []Abandoned `json:"abandoned,omitempty"`
+
+	Source uuid.UUID `json:"source,omitzero"`
+	// URI is where the source sends the guest. It holds the stream's key, so it is never shown.
+	URI string `json:"uri,omitempty"`
+	// Arrived means that the caller has reported an unmanaged move as complete.
+	Arrived bool `json:"arrived,omitzero"`
+	// Lost means that the target failed after others in the convoy had run.
+	Lost bool `json:"lost,omitzero"`
+}
+
+// Abandoned is a VMM that was released before it could have run.
+type Abandoned struct {
+	VMM     uuid.UUID `json:"vmm"`
+	SledKey int       `json:"sled_key"`
+}
+
+type (
+	// Saga is a start, a stop or a migration.
+	Saga   = engine.Saga[Params]
+	action = engine.Action[Params]
+)
+
+// Config is the sagas' settings.
+type Config struct {
+	engine.Config
+	// TransferTimeout bounds the copying of a guest in a migration.
+	TransferTimeout time.Duration
+}
+
+// Service begins sagas, and runs those that its replica holds.
+type Service struct {
+	Engine *engine.Engine[Params]
+
+	db       *postgres.DB
+	reserver *reservation.Reserver
+	agents   *agent.Client
+	cfg      Config
+	log      *slog.Logger
+}
+
+// New returns a service whose sagas halt when ctx ends.
+func New(
+	ctx context.Context, db *postgres.DB, reserver *reservation.Reserver, agents *agent.Client,
+	cfg Config, log *slog.Logger, registry prometheus.Registerer,
+) *Service {
+	s := &Service{db: db, reserver: reserver, agents: agents, cfg: cfg, log: log}
+	s.Engine = engine.New(ctx, db, map[string]engine.Definition[Params]{
+		KindStart:   s.startSteps(),
+		KindStop:    s.stopSteps(),
+		KindMigrate: s.migrateSteps(),
+	}, cfg.Config, log, registry)
+	return s
+}
+
+// Outcome is what a request led to.
+type Outcome struct {
+	// Instance is as it was once the request had been taken in.
+	Instance instance.Instance
+	// SagaID is the saga that the request began or joined, if any.
+	SagaID uuid.UUID
+	// Pending means that the saga has work to do before the request can be answered.
+	Pending bool
+}
+
+// joining is the outcome of a request that waits for whatever saga has the instance's VMM in hand.
+func joining(inst instance.Instance) Outcome {
+	return Outcome{Instance: inst, SagaID: inst.VMM.SagaID, Pending: inst.VMM.SagaID != uuid.Nil}
+}
+
+func (o Outcome) work() idempotency.Work {
+	return idempotency.Work{
+		InstanceID: uuid.NullUUID{UUID: o.Instance.ID, Valid: true},
+		SagaID:     uuid.NullUUID{UUID: o.SagaID, Valid: o.Pending},
+	}
+}
+
+func subjectOf(inst instance.Instance) engine.Subject {
+	return engine.Subject{Project: inst.Project, ID: inst.ID, Name: inst.Name}
+}
+
+// withInstance claims the key, locks the instance, and notes under the key what decide makes of it.
+func (s *Service) withInstance(
+	ctx context.Context, ref instance.Ref, key *idempotency.Key, decide func(*sqlx.Tx, instance.Instance) (Outcome, error),
+) (Outcome, error) {
+	return postgres.Transact(ctx, s.db, func(tx *sqlx.Tx) (Outcome, error) {
+		if err := key.Claim(ctx, tx); err != nil {
+			return Outcome{}, err
+		}
+		inst, err := instance.Lock(ctx, tx, ref)
+		if err != nil {
+			return Outcome{}, err
+		}
+		outcome, err := decide(tx, inst)
+		if err != nil {
+			return outcome, err
+		}
+		return outcome, key.Attach(ctx, tx, outcome.work())
+	})
+}
+
+// untilSettled runs a request on the instance as it is, again if it changes underneath.
+func (s *Service) untilSettled(ctx context.Context, ref instance.Ref, request func(instance.Instance) (Outcome, error)) (Outcome, error) {
+	for {
+		inst, err := instance.Get(ctx, s.db, ref)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if outcome, err := request(inst); !errors.Is(err, reservation.ErrChanged) {
+			return outcome, err
+		}
+	}
+}
+
+func (p Params) instanceIDs() []uuid.UUID {
+	ids := make([]uuid.UUID, len(p.Legs))
+	for i, leg := range p.Legs {
+		ids[i] = leg.InstanceID
+	}
+	return ids
+}
+
+// held lists the reservation that side picks from each leg.
+func (p Params) held(side func(Leg) uuid.UUID) []reservation.Held {
+	held := make([]reservation.Held, len(p.Legs))
+	for i, leg := range p.Legs {
+		held[i] = reservation.Held{InstanceID: leg.InstanceID, VMMID: side(leg)}
+	}
+	return held
+}
+
+func ownVMM(leg Leg) uuid.UUID    { return leg.VMM }
+func sourceVMM(leg Leg) uuid.UUID { return leg.Source }

@@ -1,0 +1,71 @@
+package sagas
+
+import (
+	"context"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+// A stop only goes forward: once the agent may have heard, the guest cannot be promised back.
+func (s *Service) stopSteps() engine.Definition[Params] {
+	return engine.Definition[Params]{
+		{Name: "mark_stopping"},
+		{Name: "stop", Forward: true, Do: action{Call: s.stopEach(ownVMM)}},
+		{Name: "unregister", Forward: true, Do: action{Call: s.unregisterEach(ownVMM)}},
+		{Name: "release", Forward: true, Do: action{Commit: s.releaseStopped}},
+	}
+}
+
+// Stop stops an instance, or joins the stop that is under way.
+func (s *Service) Stop(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
+	var begun *Saga
+	outcome, err := s.withInstance(ctx, ref, key, func(tx *sqlx.Tx, inst instance.Instance) (Outcome, error) {
+		begun = nil
+		switch inst.RunState() {
+		case instance.Stopped:
+			return Outcome{Instance: inst}, nil
+		case instance.Failed:
+			inst.Lost = false
+			return Outcome{Instance: inst}, instance.ClearLost(ctx, tx, inst.ID)
+		case instance.Stopping:
+			return joining(inst), nil
+		case instance.Running:
+			params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}}
+			begun = new(s.Engine.New(resource.NewID(), KindStop, subjectOf(inst), params))
+			return s.beginStop(ctx, tx, inst, begun)
+		default:
+			return Outcome{}, inst.Cannot(problem.Busy, "stop")
+		}
+	})
+	if err == nil && begun != nil {
+		s.Engine.Launch(*begun)
+	}
+	return outcome, err
+}
+
+func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Instance, saga *Saga) (Outcome, error) {
+	outcome := Outcome{Instance: inst, SagaID: saga.ID, Pending: inst.VMM.Managed}
+	var err error
+	if inst.VMM.Managed {
+		err = reservation.MarkStopping(ctx, tx, saga.Params.held(ownVMM)[0], saga.ID)
+	} else {
+		// The request is the caller's word that the guest is gone.
+		saga.State, saga.Step, outcome.Instance.VMM = engine.Done, "release", nil
+		err = s.releaseStopped(ctx, tx, saga)
+	}
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, s.Engine.Insert(ctx, tx, *saga)
+}
+
+func (s *Service) releaseStopped(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
+	return s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...)
+}

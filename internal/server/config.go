@@ -1,0 +1,79 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/api"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/sagas"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+const (
+	shortestSafeToken = 20
+	shortestTimeout   = 100 * time.Millisecond
+)
+
+// Config is a replica's settings. docs/configuration.md describes each under the name of its flag.
+type Config struct {
+	Listen          string
+	TLSCert, TLSKey string
+	AdminToken      string
+	Database        postgres.Config
+	API             api.Config
+	Sagas           sagas.Config
+	Strategy        instance.Strategy
+
+	AgentTimeout, HeartbeatTimeout time.Duration
+
+	// WarmUp, if set, gets the API to itself before anyone else is answered.
+	WarmUp func(http.Handler) error
+}
+
+// DefaultConfig lacks only a database and a token.
+func DefaultConfig() Config {
+	return Config{
+		Listen:           "127.0.0.1:8080",
+		Database:         postgres.Config{MaxConns: 16, StatementTimeout: 10 * time.Second},
+		API:              api.Config{MaxInFlight: 2048, RequestTimeout: 30 * time.Second, SagaWait: 15 * time.Second},
+		Sagas:            sagas.Config{Config: engine.Config{Lease: 10 * time.Second}, TransferTimeout: 30 * time.Minute},
+		Strategy:         instance.Pack,
+		AgentTimeout:     10 * time.Second,
+		HeartbeatTimeout: 30 * time.Second,
+	}
+}
+
+// Check finds a mistake in the settings, without opening anything.
+func (c Config) Check() error {
+	host, _, err := net.SplitHostPort(c.Listen)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--listen must be HOST:PORT: %w", err)
+	case c.API.Dev && !agent.IsLoopback(host):
+		return fmt.Errorf("--listen %s: the development server needs no token, so it listens only on loopback, such as 127.0.0.1:8080", c.Listen)
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	case c.Strategy != instance.Pack && c.Strategy != instance.Spread:
+		return errors.New("--strategy must be pack or spread")
+	case c.Database.MaxConns < 2:
+		return errors.New("--db-max-conns must be at least 2")
+	case c.API.MaxInFlight < 1 || c.API.MaxInFlight > 1_000_000:
+		return errors.New("--max-in-flight must be from 1 to 1000000")
+	}
+	for flag, value := range map[string]time.Duration{
+		"db-statement-timeout": c.Database.StatementTimeout, "request-timeout": c.API.RequestTimeout, "saga-wait": c.API.SagaWait,
+		"saga-lease": c.Sagas.Lease, "transfer-timeout": c.Sagas.TransferTimeout,
+		"agent-timeout": c.AgentTimeout, "heartbeat-timeout": c.HeartbeatTimeout,
+	} {
+		if value < shortestTimeout || value > 24*time.Hour {
+			return fmt.Errorf("--%s must be from %v to 24h", flag, shortestTimeout)
+		}
+	}
+	return nil
+}

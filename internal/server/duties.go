@@ -1,0 +1,77 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+const (
+	sagaPoll    = 250 * time.Millisecond
+	restartPoll = 500 * time.Millisecond
+	prunePoll   = 30 * time.Second
+	pruneBatch  = 2000
+	passTimeout = time.Minute
+)
+
+// startDuties starts the background work. Every replica does all of it, and the database keeps them out of each other's way.
+func (s *Server) startDuties(lifetime context.Context) {
+	var ctx context.Context
+	ctx, s.stopDuties = context.WithCancel(lifetime)
+	sagas, monitor := s.services.Sagas.Engine, s.services.Health
+
+	s.every(lifetime, "renew leases", sagas.Lease()/4, sagas.Renew) // for as long as any saga runs
+	s.every(ctx, "take over sagas", sagaPoll, sagas.TakeOver)
+	s.every(ctx, "find unreachable sleds", monitor.CheckInterval(), monitor.MarkSilent)
+	s.every(ctx, "restart failed instances", restartPoll, monitor.RestartFailed)
+	s.every(ctx, "advance drains", drain.PassInterval, s.services.Drainer.Pass)
+	s.every(ctx, "prune sagas", prunePoll, inBatches(func(ctx context.Context) (int, error) {
+		return engine.Prune(ctx, s.db, engine.Retention, pruneBatch)
+	}))
+	s.every(ctx, "prune idempotency keys", prunePoll, inBatches(func(ctx context.Context) (int, error) {
+		return idempotency.Prune(ctx, s.db, pruneBatch)
+	}))
+}
+
+// every makes a pass at each interval until ctx ends. It logs the first failure of a run of them, and the recovery.
+func (s *Server) every(ctx context.Context, duty string, interval time.Duration, pass func(context.Context) error) {
+	s.background.Go(func() {
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for failing := false; ; {
+			passCtx, cancel := context.WithTimeout(ctx, passTimeout)
+			err := pass(passCtx)
+			cancel()
+			switch {
+			case ctx.Err() != nil:
+				return
+			case err != nil && !failing:
+				s.log.Error("background duty is failing", "duty", duty, "error", err)
+			case err == nil && failing:
+				s.log.Info("background duty has recovered", "duty", duty)
+			}
+			failing = err != nil
+
+			select {
+			case <-ticker.C:
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+}
+
+// inBatches deletes in short transactions, until one comes back less than full.
+func inBatches(prune func(context.Context) (int, error)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		for began := time.Now(); time.Since(began) < prunePoll; {
+			if deleted, err := prune(ctx); err != nil || deleted < pruneBatch {
+				return err
+			}
+		}
+		return nil
+	}
+}
