@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sledsched/sledsched/bench/internal/load"
+	"github.com/sledsched/sledsched/bench/internal/trace"
+)
+
+const (
+	alibabaDir = "alibaba-gpu-2023"
+
+	// Good packing must not be bought with slow starts. Either bound will do.
+	leastAcceleratorRate  = 300
+	leastAcceleratorShare = 0.04
+)
+
+// packingScores are the percentages of GPU capacity that policies allocate on a workload.
+type packingScores struct {
+	workload                   string
+	random, bestFit, fgd, ours float64
+}
+
+// published are the means of 10 seeds from Weng et al., "Beware of Fragmentation", USENIX ATC 2023.
+var published = []packingScores{
+	{workload: "default", random: 87.47, bestFit: 93.08, fgd: 95.39},
+	{workload: "gpushare100", random: 79.44, bestFit: 85.01, fgd: 86.90},
+}
+
+// A packing is the outcome of one seed.
+type packing struct {
+	score       float64
+	startRate   float64 // accelerator starts, over the time that they took
+	requestRate float64 // all requests, refusals among them
+}
+
+func (l *lab) alibaba(ctx context.Context) (rows []row, err error) {
+	dir := filepath.Join(l.traces, alibabaDir)
+	nodes, err := trace.ReadNodes(filepath.Join(dir, "openb_node_list_gpu_node.csv"))
+	if err != nil {
+		return nil, err
+	}
+	scores, pods := slices.Clone(published), make([][]trace.Pod, len(published))
+	for i, s := range scores {
+		if pods[i], err = trace.ReadPods(filepath.Join(dir, "openb_pod_list_"+s.workload+".csv")); err != nil {
+			return nil, err
+		}
+	}
+	floor := l.floor()
+	samples, err := l.rounds(ctx, floor)
+	if err != nil {
+		return nil, err
+	}
+	fleet, err := l.serveCopy(ctx, blank, func(s *site) error { return s.register(ctx, gpuSleds(nodes)) })
+	if err != nil {
+		return nil, err
+	}
+	for i := range scores {
+		packings, err := l.packSeeds(ctx, fleet, scores[i].workload, pods[i], trace.GPUCapacity(nodes))
+		if err != nil {
+			return rows, err
+		}
+		var more []row
+		scores[i].ours, more = l.judgePackings(scores[i], packings, median(samples[floor.name]))
+		rows = append(rows, more...)
+	}
+	return rows, l.savePlot("packing.svg", packingPlot(scores))
+}
+
+func gpuSleds(nodes []trace.Node) []sledBody {
+	sleds := make([]sledBody, len(nodes))
+	for i, node := range nodes {
+		sleds[i] = sledBody{Threads: node.Threads, Memory: mib(node.MemoryMiB)}
+		if node.GPUs > 0 {
+			sleds[i].Accelerators = []acceleratorBody{{Model: node.Model, Count: node.GPUs}}
+		}
+	}
+	return sleds
+}
+
+// packSeeds gives each seed a new database and a new schedulerd, so that nothing learnt carries over.
+func (l *lab) packSeeds(ctx context.Context, fleet, workload string, pods []trace.Pod, capacity int) ([]packing, error) {
+	packings := make([]packing, l.seeds)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(l.parallelSeeds)
+	for i := range packings {
+		group.Go(func() error {
+			arrivals, err := trace.Inflate(pods, capacity, uint64(i+1))
+			if err != nil {
+				return err
+			}
+			p, err := withSite(ctx, l, fleet, func(s *site) (packing, error) { return s.pack(ctx, limited(l.options, arrivals), capacity) })
+			if err != nil {
+				return fmt.Errorf("%s, seed %d: %w", workload, i+1, err)
+			}
+			l.log("%s, seed %d of %d: %.2f%% allocated, %s accelerator starts a second", workload, i+1, l.seeds, p.score, figure(p.startRate))
+			packings[i] = p
+			return nil
+		})
+	}
+	return packings, group.Wait()
+}
+
+// pack places the pods one at a time. None departs, and a refused one is not tried again.
+func (s *site) pack(ctx context.Context, pods []trace.Pod, capacity int) (packing, error) {
+	var allocated, starts int
+	var spent time.Duration
+	result, err := s.Run(ctx, load.Plan{Clients: 1, Limit: len(pods)}, func(conn *load.Conn, _, n int) error {
+		pod := pods[n]
+		instance := instanceBody{Threads: pod.Threads, Memory: mib(pod.MemoryMiB)}
+		if pod.GPUs > 0 {
+			instance.Accelerators = []acceleratorBody{{Models: pod.Models, Count: pod.GPUs}}
+			if pod.Share < trace.WholeGPU {
+				instance.Accelerators[0].Share = float64(pod.Share) / trace.WholeGPU
+			}
+		}
+		began := time.Now()
+		sled, err := launch(conn, n, instance)
+		if sled != "" && pod.GPUs > 0 {
+			allocated, starts, spent = allocated+pod.Demand(), starts+1, spent+time.Since(began)
+		}
+		return err
+	})
+	return packing{
+		score: 100 * float64(allocated) / float64(capacity), startRate: float64(starts) / max(spent, 1).Seconds(), requestRate: result.Rate(),
+	}, err
+}
+
+func (l *lab) judgePackings(others packingScores, packings []packing, floor float64) (score float64, rows []row) {
+	var scores, startRates, requestRates []float64
+	for _, p := range packings {
+		scores, startRates, requestRates = append(scores, p.score), append(startRates, p.startRate), append(requestRates, p.requestRate)
+	}
+	beatFGD := above(others.fgd)
+	if l.traceLimit > 0 {
+		beatFGD = target{} // part of a workload cannot fill the fleet
+	}
+	score, rate := mean(scores), median(startRates)
+	return score, []row{
+		beatFGD.judge(fmt.Sprintf("Alibaba `%s`: GPU capacity allocated", others.workload), score, "%",
+			fmt.Sprintf("mean of %d seeds, from %.2f to %.2f; published: FGD %.2f, best fit %.2f, random %.2f",
+				len(scores), slices.Min(scores), slices.Max(scores), others.fgd, others.bestFit, others.random)),
+		{
+			measure: fmt.Sprintf("Alibaba `%s`: accelerator starts from one client", others.workload), result: figure(rate) + perSecond,
+			target: fmt.Sprintf("at least %v/s, or %v of the floor", leastAcceleratorRate, leastAcceleratorShare),
+			met:    rate >= leastAcceleratorRate || rate >= leastAcceleratorShare*floor,
+			detail: fmt.Sprintf("%s of the floor; %s/s over all requests, refusals among them; seeds at once: %d",
+				figure(rate/floor), figure(median(requestRates)), min(l.parallelSeeds, l.seeds)),
+		},
+	}
+}
