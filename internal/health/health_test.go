@@ -1,0 +1,55 @@
+package health_test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/sledsched/sledsched/internal/agent/agenttest"
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/postgres/pgtest"
+	"github.com/sledsched/sledsched/internal/servertest"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // these tests mostly wait, so the number of cores is a poor default
+	pgtest.Main(m)
+}
+
+func exec(t *testing.T, env *servertest.Env, statement string, args ...any) {
+	t.Helper()
+	_, err := env.DB.ExecContext(t.Context(), statement, args...)
+	require.NoError(t, err)
+}
+
+func expunge(env *servertest.Env, sled string) {
+	env.Patch("/v1/sleds/"+sled, `{"policy": "expunged"}`).Want(http.StatusOK)
+}
+
+func awaitState(env *servertest.Env, name string, state wire.RunState) (inst wire.Instance) {
+	env.Eventually(fmt.Sprintf("%s is %s", name, state), func() bool {
+		inst = env.Instance(name)
+		return inst.RunState == state
+	})
+	return inst
+}
+
+func beat(env *servertest.Env, sled string) servertest.Reply {
+	return env.Post("/v1/sleds/"+sled+"/heartbeat", nil)
+}
+
+// report sends a heartbeat that lists these VMMs.
+func report(env *servertest.Env, sled string, vmms []wire.VMMReport) wire.HeartbeatReply {
+	return servertest.Body[wire.HeartbeatReply](env.Post("/v1/sleds/"+sled+"/heartbeat", wire.Heartbeat{VMMs: &vmms}).Want(http.StatusOK))
+}
+
+func vmmsOf(a *agenttest.Agent) []wire.VMMReport {
+	vmms := []wire.VMMReport{}
+	for _, vmm := range a.VMMs() {
+		vmms = append(vmms, wire.VMMReport{ID: vmm.ID, State: string(vmm.State)})
+	}
+	return vmms
+}
