@@ -1,0 +1,116 @@
+package planner_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+func pathsByName(placements []planner.Placement) map[string]fleet.Path {
+	paths := map[string]fleet.Path{}
+	for _, p := range placements {
+		paths[p.Item.Name] = p.Path
+	}
+	return paths
+}
+
+func TestSearchAgreesWithBruteForce(t *testing.T) {
+	t.Parallel()
+	for _, devices := range []bool{false, true} {
+		t.Run(fmt.Sprint("devices ", devices), func(t *testing.T) {
+			t.Parallel()
+			const cases = 1500
+			solved := 0
+			for seed := range uint64(cases) {
+				untouched, searched := randomScene(seed, devices), randomScene(seed, devices)
+				placements, impasse := planner.Search(searched.items, searched.sleds)
+				if impasse != nil {
+					require.True(t, impasse.Proven || devices, "seed %d: so small a search must be exhaustive", seed)
+					require.False(t, impasse.Proven && untouched.solvable(), "seed %d: the proof is wrong", seed)
+					require.True(t, problem.IsRefusal(impasse.Refusal), "seed %d", seed)
+					require.Equal(t, untouched.state(), searched.state(), "seed %d: a failure must leave the snapshot alone", seed)
+					continue
+				}
+				solved++
+				require.Len(t, placements, len(untouched.items), "seed %d", seed)
+				var chosen []fleet.Path
+				taken := 0
+				for _, it := range untouched.items {
+					chosen, taken = append(chosen, pathsByName(placements)[it.Name]), taken+it.Spec.NCPUs
+				}
+				require.True(t, untouched.allows(chosen), "seed %d: %v breaks a rule", seed, chosen)
+				for i, sled := range searched.sleds {
+					taken -= untouched.sleds[i].FreeThreads - sled.FreeThreads
+				}
+				require.Zero(t, taken, "seed %d: the snapshot must show the placements", seed)
+			}
+			assert.InDelta(t, cases/2, solved, cases/3, "both outcomes must be common")
+		})
+	}
+}
+
+func TestSearchIgnoresTheOrderOfItsInputs(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(500) {
+		given, shuffled := randomScene(seed, seed%2 == 0), randomScene(seed, seed%2 == 0)
+		r := rand.New(rand.NewPCG(seed, 3))
+		shuffle(r, shuffled.items)
+		shuffle(r, shuffled.sleds)
+		want, _ := planner.Search(given.items, given.sleds)
+		got, _ := planner.Search(shuffled.items, shuffled.sleds)
+		require.Equal(t, pathsByName(want), pathsByName(got), "seed %d", seed)
+	}
+}
+
+func shuffle[T any](r *rand.Rand, list []T) {
+	r.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+}
+
+func TestSearchKeepsASoftGroupWhereAllOfItFits(t *testing.T) {
+	t.Parallel()
+	s := &scene{}
+	s.addSled("z/r/snug/", 2, 16)
+	s.addSled("z/r/roomy/", 4, 16)
+	together := s.addGroup(affinity.Together, affinity.Allow, fleet.SledLevel)
+	s.addItem("a", spec(2, 1), planner.Limits{}, together)
+	s.addItem("b", spec(2, 1), planner.Limits{}, together)
+
+	placements, _ := planner.Search(s.items, s.sleds)
+	assert.Equal(t, map[string]fleet.Path{"a": "z/r/roomy/", "b": "z/r/roomy/"}, pathsByName(placements))
+}
+
+func TestSearchEndsOnACaseTooLargeToExhaust(t *testing.T) {
+	t.Parallel()
+	// Thirteen members for twelve sleds that all differ have 12! arrangements to try.
+	s := &scene{}
+	for i := range 12 {
+		s.addSled(fleet.NewPath("z", "r", fmt.Sprint("s", i)), 4+i, 16)
+	}
+	apart := s.addGroup(affinity.Apart, affinity.Fail, fleet.SledLevel)
+	for i := range 13 {
+		s.addItem(fmt.Sprint("i", i), spec(1, 1), planner.Limits{}, apart)
+	}
+	before := s.state()
+
+	_, impasse := planner.Search(s.items, s.sleds)
+	require.NotNil(t, impasse)
+	assert.Equal(t, problem.AffinityUnsatisfiable, impasse.Refusal.Code)
+	assert.Equal(t, before, s.state())
+}
+
+func TestSearchForNothingSucceeds(t *testing.T) {
+	t.Parallel()
+	assert.NotPanics(t, func() {
+		placements, impasse := planner.Search(nil, randomScene(0, false).sleds)
+		assert.Empty(t, placements)
+		assert.Nil(t, impasse)
+	})
+}
