@@ -74,14 +74,7 @@ func (c *Conn) Close() {
 
 // Do sends a request and reads its reply. Any status but those wanted is an error.
 func (c *Conn) Do(method, path string, body []byte, want ...int) (Reply, error) {
-	r := append(c.request[:0], method...)
-	r = append(r, ' ')
-	r = append(r, path...)
-	r = append(r, c.headers...)
-	r = strconv.AppendInt(r, int64(len(body)), 10)
-	r = append(r, "\r\n\r\n"...)
-	c.request = append(r, body...)
-
+	c.request = fmt.Appendf(c.request[:0], "%s %s%s%d\r\n\r\n%s", method, path, c.headers, len(body), body)
 	reply, err := c.exchange()
 	if err != nil {
 		return reply, fmt.Errorf("%s %s: %w", method, path, err)

@@ -149,11 +149,6 @@ func (r *row) require(ok bool, column, want string) {
 	}
 }
 
-func (r *row) name(column string) string {
-	r.require(r.text(column) != "", column, "filled in")
-	return r.text(column)
-}
-
 // number allows infinities.
 func (r *row) number(column string) float64 {
 	value, err := strconv.ParseFloat(r.text(column), 64)
