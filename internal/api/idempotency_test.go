@@ -91,6 +91,37 @@ func TestDuplicatesInFlightHaveOneEffect(t *testing.T) {
 	assert.Equal(t, sagasOfPosts, column(env.Client, "/v1/sagas", "kind"))
 }
 
+// Table locks hold the duplicate between its look at the key, which is not yet committed, and its look at the instance.
+func TestADuplicateThatIsOvertakenByTheFirstStillJoinsIt(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.AddSled("s1", 4)
+	env.AddSled("s2", 4)
+	env.Run("web", 1)
+	replies := make(chan servertest.Reply, 2)
+	migrate := func() { replies <- env.With(keyHeader, "k").Post("/v1/instances/web/migrate", nil) }
+	awaitLock := func(table, mode string, granted bool) {
+		env.Eventually(mode+" on "+table, func() bool {
+			return env.Count(`SELECT count(*) FROM pg_locks l JOIN pg_stat_activity USING (pid)
+				WHERE datname = current_database() AND wait_event = 'relation' AND relation = $1::regclass AND mode = $2 AND granted = $3`,
+				table, mode, granted) > 0
+		})
+	}
+	pause := env.DB.MustBeginTx(t.Context(), nil)
+	pause.MustExec(`LOCK sagas IN SHARE MODE`)
+
+	go migrate()
+	awaitLock("idempotency_keys", "RowExclusiveLock", true)
+	go func() { _, _ = env.DB.ExecContext(t.Context(), `BEGIN; LOCK instances; COMMIT`) }()
+	awaitLock("instances", "AccessExclusiveLock", false)
+	go migrate()
+	awaitLock("instances", "AccessShareLock", false)
+	assert.NoError(t, pause.Rollback())
+
+	first, second := <-replies, <-replies
+	assert.JSONEq(t, string(first.Want(http.StatusOK).Body), string(second.Want(http.StatusOK).Body))
+}
+
 func TestAKeyBelongsToOneCallerAndOneRequest(t *testing.T) {
 	t.Parallel()
 	env := servertest.New(t)
