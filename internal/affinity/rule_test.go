@@ -41,7 +41,7 @@ func TestOffenders(t *testing.T) {
 		want   []string
 	}{
 		"all in a crowded rack":          {roster(apart, rack, on("b", s1), on("a", s2), on("c", elsewhere)), []string{"a", "b"}},
-		"a mover is not its own peer":    {roster(apart, rack, leaving("a", s1), arriving("a", s2)), nil},
+		"a mover is not its own peer":    {roster(apart, rack, leaving("a", s2), arriving("a", s1)), nil},
 		"a mover counts on its source":   {roster(apart, sled, leaving("a", s1), arriving("a", s2), on("b", s1)), []string{"a", "b"}},
 		"nobody placed":                  {roster(together, sled), nil},
 		"those away from the most":       {roster(together, sled, on("a", s1), on("b", s2), on("c", s2)), []string{"a"}},

@@ -100,9 +100,9 @@ func TestASlowBatchHoldsOthersUpOnlyForThePatience(t *testing.T) {
 	t.Parallel()
 	withRig(t, 10, 2, func(t *testing.T, r *rig) {
 		r.send(context.Background(), nil, 1, 2, 3)
-		time.Sleep(r.Patience - 1)
+		time.Sleep(r.Patience - time.Nanosecond)
 		assert.Equal(t, [][]int{{1}}, r.batches())
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		assert.Equal(t, [][]int{{2, 3}}, r.batches())
 	})
 }
