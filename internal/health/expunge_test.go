@@ -26,7 +26,7 @@ func TestExpungingNeedsNoHelpFromTheHost(t *testing.T) {
 	spare := env.AddManagedSled("spare", 8)
 
 	expunge(env, "dead")
-	assert.Equal(t, "spare", *awaitState(env, "web", wire.RunStateRunning).Sled)
+	assert.Equal(t, "spare", *awaitRunning(env, "web").Sled)
 	assert.Equal(t, wire.RunStateFailed, env.Instance("pet").RunState)
 	assert.Len(t, spare.VMMs(), 1)
 	for _, op := range agent.Ops() {
@@ -40,7 +40,7 @@ func TestExpungingNeedsNoHelpFromTheHost(t *testing.T) {
 	assert.Empty(t, dead.VMMs(), "a host that comes back stops its guests")
 
 	env.Patch("/v1/instances/pet", `{"auto_restart": true}`).Want(http.StatusOK)
-	awaitState(env, "pet", wire.RunStateRunning)
+	awaitRunning(env, "pet")
 	env.Delete("/v1/sleds/dead").Want(http.StatusNoContent)
 	env.AddManagedSled("dead", 8)
 }
@@ -68,7 +68,7 @@ func TestARestartKeepsToItsGroupsAndBacksOff(t *testing.T) {
 
 	env.AddManagedSled("c", 8)
 	exec(t, env, `UPDATE instances SET restart_at = now() WHERE failed`)
-	restarted := awaitState(env, "a", wire.RunStateRunning)
+	restarted := awaitRunning(env, "a")
 	assert.Equal(t, "c", *restarted.Sled)
 	assert.Nil(t, restarted.LastRefusal)
 }
@@ -82,7 +82,7 @@ func TestARestartThatUnwindsIsTriedAgain(t *testing.T) {
 	spare.Inject(agent.OpRun, sim.Fail, 1)
 
 	expunge(env, "dead")
-	awaitState(env, "web", wire.RunStateRunning)
+	awaitRunning(env, "web")
 	assert.Equal(t, 2, spare.Calls(agent.OpRun))
 	assert.Len(t, spare.VMMs(), 1)
 }
@@ -100,7 +100,7 @@ func TestWhatIsNotRestarted(t *testing.T) {
 	env.Post("/v1/instances/unwanted/stop", nil).Want(http.StatusOK)
 
 	spare := env.AddManagedSled("spare", 4)
-	awaitState(env, "witness", wire.RunStateRunning)
+	awaitRunning(env, "witness")
 	assert.Equal(t, wire.RunStateStopped, env.Instance("unwanted").RunState)
 	assert.Equal(t, wire.RunStateFailed, env.Instance("by-hand").RunState)
 	assert.Len(t, spare.VMMs(), 1)

@@ -2,7 +2,6 @@ package health_test
 
 import (
 	"flag"
-	"fmt"
 	"net/http"
 	"testing"
 
@@ -29,10 +28,10 @@ func expunge(env *servertest.Env, sled string) {
 	env.Patch("/v1/sleds/"+sled, `{"policy": "expunged"}`).Want(http.StatusOK)
 }
 
-func awaitState(env *servertest.Env, name string, state wire.RunState) (inst wire.Instance) {
-	env.Eventually(fmt.Sprintf("%s is %s", name, state), func() bool {
+func awaitRunning(env *servertest.Env, name string) (inst wire.Instance) {
+	env.Eventually(name+" runs", func() bool {
 		inst = env.Instance(name)
-		return inst.RunState == state
+		return inst.RunState == wire.RunStateRunning
 	})
 	return inst
 }
@@ -41,9 +40,9 @@ func beat(env *servertest.Env, sled string) servertest.Reply {
 	return env.Post("/v1/sleds/"+sled+"/heartbeat", nil)
 }
 
-// report sends a heartbeat that lists these VMMs.
-func report(env *servertest.Env, sled string, vmms []wire.VMMReport) wire.HeartbeatReply {
-	return servertest.Body[wire.HeartbeatReply](env.Post("/v1/sleds/"+sled+"/heartbeat", wire.Heartbeat{VMMs: &vmms}).Want(http.StatusOK))
+// reportS1 sends a heartbeat of s1 that lists these VMMs.
+func reportS1(env *servertest.Env, vmms []wire.VMMReport) wire.HeartbeatReply {
+	return servertest.Body[wire.HeartbeatReply](env.Post("/v1/sleds/s1/heartbeat", wire.Heartbeat{VMMs: &vmms}).Want(http.StatusOK))
 }
 
 func vmmsOf(a *agenttest.Agent) []wire.VMMReport {

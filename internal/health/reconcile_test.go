@@ -43,7 +43,7 @@ func TestAGuestThatEndsUnaskedFailsItsInstance(t *testing.T) {
 			s1.StartHeartbeats(env.URL, servertest.AdminToken, "s1")
 
 			env.Eventually("both are noticed", func() bool { return env.Metric(reconciled, `"`+cause+`"`) == 2 })
-			assert.NotEqual(t, web.Reservation.VMMID, awaitState(env, "web", wire.RunStateRunning).Reservation.VMMID)
+			assert.NotEqual(t, web.Reservation.VMMID, awaitRunning(env, "web").Reservation.VMMID)
 			assert.Equal(t, wire.RunStateFailed, env.Instance("pet").RunState)
 			assert.Nil(t, env.Instance("pet").Reservation)
 			env.Eventually("the old VMMs are cleared", func() bool { return len(s1.VMMs()) == 1 })
@@ -75,21 +75,21 @@ func TestAReportAloneReleasesNothingThatMayRun(t *testing.T) {
 	before := vmmsOf(s1)
 	web := env.Run("web", 1)
 
-	report(env, "s1", before)
+	reportS1(env, before)
 	assert.Equal(t, web, env.Instance("web"), "after a report that is older than the VMM")
 
 	s1.Inject(agent.OpStatus, sim.Fail, 1)
-	report(env, "s1", before)
+	reportS1(env, before)
 	assert.Equal(t, 1, s1.Hits(agent.OpStatus))
 	assert.Equal(t, web, env.Instance("web"), "when the agent cannot confirm it")
 
 	s1.Inject(agent.OpRun, sim.Hang, 1)
 	env.With("Prefer", "respond-async").Launch("db", 1).Want(http.StatusAccepted)
 	env.Eventually("it is about to run", func() bool { return s1.Hits(agent.OpRun) == 1 })
-	assert.Empty(t, report(env, "s1", vmmsOf(s1)).UnknownVMMs)
-	report(env, "s1", before)
+	assert.Empty(t, reportS1(env, vmmsOf(s1)).UnknownVMMs)
+	reportS1(env, before)
 	s1.Clear()
-	awaitState(env, "db", wire.RunStateRunning)
+	awaitRunning(env, "db")
 	assert.Zero(t, env.Metric(reconciled))
 }
 

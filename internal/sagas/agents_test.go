@@ -2,6 +2,8 @@ package sagas_test
 
 import (
 	"net/http"
+	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,10 +55,6 @@ func TestOneCallToAnAgentGoesWrong(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, impatient)
 			faulty := r.agents[c.sled]
-			unwinds := map[sim.Mode]bool{}
-			for _, mode := range c.unwinds {
-				unwinds[mode] = true
-			}
 			for i, mode := range always {
 				r.scenario(string(mode), func(t *testing.T) {
 					c.op.prepare(r)
@@ -71,7 +69,7 @@ func TestOneCallToAnAgentGoesWrong(t *testing.T) {
 						r.Eventually("the stopped VMM is cleared", func() bool { return len(faulty.VMMs()) == 0 })
 						require.NoError(t, endHeartbeats())
 					}
-					if !unwinds[mode] {
+					if !slices.Contains(c.unwinds, mode) {
 						reply.Want(c.op.status)
 						r.wantDoneOnce(c.op)
 						return
@@ -192,15 +190,21 @@ func TestAReservationStaysUntilItsGuestIsKnownToBeGone(t *testing.T) {
 	}
 }
 
-// A refusal says that this call did nothing, not that an earlier one did nothing.
+// An agent whose secret is being rotated refuses every call, which says nothing of what an earlier one did.
 func TestATargetThatHasRunIsNeverGivenUp(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	migrate.prepare(r)
-	target := r.agents["s2"]
+	r.agents["s2"].Inject(agent.OpRun, sim.LoseReply, 1)
+	var tries atomic.Int32
+	reverseSecret := func() {
+		_, err := r.DB.ExecContext(t.Context(), `UPDATE sleds SET agent_secret = reverse(agent_secret) WHERE name = 's2'`)
+		assert.NoError(t, err)
+	}
 	r.intercept(func(at engine.Point, run func() error) error {
-		if tries := []sim.Mode{sim.LoseReply, sim.Fail}; at.Step == "activate" && target.Hits(agent.OpRun) < len(tries) {
-			target.Inject(agent.OpRun, tries[target.Hits(agent.OpRun)], 1)
+		if at.Step == "activate" && tries.Add(1) == 2 {
+			reverseSecret()
+			defer reverseSecret()
 		}
 		return run()
 	})

@@ -71,13 +71,13 @@ func (r *rig) scenario(name string, test func(t *testing.T)) {
 	passed := parent.Run(name, func(t *testing.T) {
 		r.t, r.Client = t, r.For(t)
 		test(t)
+		r.Audit()
 		r.intercept(nil)
 		for _, inst := range servertest.Body[wire.InstancePage](r.Get("/v1/instances").Want(http.StatusOK)).Items {
 			r.act(*inst.Name, "stop").Want(http.StatusOK)
 			r.Delete("/v1/instances/" + *inst.Name).Want(http.StatusNoContent)
 		}
 		r.wantOnly("")
-		r.Audit()
 	})
 	r.t, r.Client = parent, r.For(parent)
 	if !passed {
@@ -111,11 +111,9 @@ func (r *rig) checkGuests(t *testing.T, at engine.Point) {
 func (r *rig) wantOnly(sled string) {
 	r.t.Helper()
 	for name := range r.agents {
-		vmms, free := r.vmmsOn(name), r.Sled(name)
+		vmms := r.vmmsOn(name)
 		if name != sled {
 			assert.Empty(r.t, vmms, "VMMs on %s", name)
-			assert.EqualValues(r.t, *free.HardwareThreads, free.Free.HardwareThreads, "threads free on %s", name)
-			assert.EqualValues(r.t, *free.ReservoirRAM, free.Free.ReservoirRAM, "RAM free on %s", name)
 			continue
 		}
 		require.Len(r.t, vmms, 1, "VMMs on %s", name)
@@ -126,6 +124,7 @@ func (r *rig) wantOnly(sled string) {
 		assert.Equal(r.t, sled, inst.Reservation.Sled)
 	}
 	assert.Equal(r.t, min(len(sled), 1), r.Count(`SELECT count(*) FROM vmms`), "reservations")
+	assert.Equal(r.t, min(len(sled), 1), r.Count(`SELECT count(*) FROM sled_capacity WHERE (free_threads, free_ram) <> (threads, ram)`), "sleds debited")
 	assert.Zero(r.t, r.Count(`SELECT count(*) FROM sagas WHERE state IN ('running', 'unwinding')`), "unfinished sagas")
 }
 

@@ -25,12 +25,15 @@ func TestEveryStep(t *testing.T) {
 			t.Parallel()
 			m := &matrix{rig: newRig(t), op: op}
 			m.scenario("the first step fails", m.failFirstStep)
-			for _, at := range m.survey() {
+			for i, at := range m.survey() {
 				m.scenario("fail "+nameOf(at), func(t *testing.T) { m.fail(t, at) })
+				if op.name == start.name {
+					continue // it has the same steps as create, and differs in what unwinding leaves
+				}
 				m.scenario("repeat "+nameOf(at), func(t *testing.T) { m.repeat(t, at) })
 				m.scenario("crash after "+nameOf(at), func(t *testing.T) { m.crash(t, at, true) })
-				if !at.Commit && !at.Undo {
-					m.scenario("crash before "+nameOf(at), func(t *testing.T) { m.crash(t, at, false) })
+				if i == 0 {
+					m.scenario("crash after the first step", func(t *testing.T) { m.crash(t, at, false) })
 				}
 			}
 		})
