@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sledsched/sledsched/internal/localpg"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/postgres/pgtest"
 )
@@ -179,6 +182,26 @@ func TestRealErrorsAreClassified(t *testing.T) {
 	assert.False(t, postgres.Violates(duplicate, "another"))
 	assert.Equal(t, "children", postgres.ReferencedFrom(failure(t.Context(), `DELETE FROM parents`)))
 	assert.NoError(t, db.CheckWritable(t.Context()))
+}
+
+// lib/pq begins with BEGIN READ WRITE, which a standby refuses under another code than a write.
+func TestAStandbyIsUnavailable(t *testing.T) {
+	t.Parallel()
+	cfg := localpg.Config{DataDir: t.TempDir(), Settings: map[string]string{"fsync": "off"}}
+	require.NoError(t, os.Chmod(filepath.Dir(cfg.DataDir), 0o711)) // root's server runs under another account
+	primary, err := localpg.Start(t.Context(), cfg)
+	require.NoError(t, err)
+	files := query[string](t, open(t, primary.URL("postgres")), `SHOW data_directory`)
+	require.NoError(t, primary.Stop())
+	require.NoError(t, os.WriteFile(filepath.Join(files, "standby.signal"), nil, 0o644))
+	standby, err := localpg.Start(t.Context(), cfg)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, standby.Stop()) })
+
+	db := open(t, standby.URL("postgres"))
+	require.ErrorContains(t, db.CheckWritable(t.Context()), "standby")
+	err = db.InTx(t.Context(), func(tx *sqlx.Tx) error { _, err := tx.ExecContext(t.Context(), `CREATE TABLE notes ()`); return err })
+	assert.True(t, postgres.IsUnavailable(err), "%v", err)
 }
 
 func TestFiltersAndJSONKeepTextAsText(t *testing.T) {

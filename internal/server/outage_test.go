@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,10 +27,13 @@ type proxy struct {
 
 	mu    sync.Mutex
 	down  bool
-	links []link
+	links []*link
 }
 
-type link struct{ replica, database net.Conn }
+type link struct {
+	replica, database net.Conn
+	stranded          atomic.Bool
+}
 
 // behindProxy adds a replica that reaches the database through a proxy.
 func behindProxy(t *testing.T, env *servertest.Env, options ...servertest.Option) (*servertest.Replica, *proxy) {
@@ -67,10 +71,11 @@ func (p *proxy) forward(replica net.Conn) {
 		replica.Close()
 		return
 	}
-	p.links = append(p.links, link{replica, database})
+	l := &link{replica: replica, database: database}
+	p.links = append(p.links, l)
 	for from, to := range map[net.Conn]net.Conn{replica: database, database: replica} {
 		p.work.Go(func() {
-			if _, err := io.Copy(to, from); err == nil {
+			if _, _ = io.Copy(to, from); !l.stranded.Load() {
 				to.Close()
 			}
 		})
@@ -99,6 +104,7 @@ func (p *proxy) strand() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, l := range p.links {
+		l.stranded.Store(true)
 		l.database.Close()
 	}
 }
@@ -145,6 +151,7 @@ func TestASilentDatabase(t *testing.T) {
 		c.Database.StatementTimeout, c.Database.MaxConns = time.Second, 2
 		c.API.RequestTimeout, c.API.SagaWait = time.Second, 100*time.Millisecond
 	})
+	env.Eventually("the pool is full", func() bool { return replica.Metric("schedulerd_db_connections") == 2 })
 	network.strand()
 	rescue := time.AfterFunc(40*time.Second, func() { network.cut(); network.restore() })
 
@@ -172,6 +179,7 @@ func TestADatabaseThatTakesNoWrites(t *testing.T) {
 				database.RawQuery = strings.TrimPrefix(database.RawQuery+"&target_session_attrs="+parameter, "&")
 				c.Database.URL = database.String()
 			})
+			env.AddSled("s1", 4)
 			_, err := env.DB.ExecContext(t.Context(), `
 				DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = on', current_database()); END $$`)
 			require.NoError(t, err)
@@ -179,7 +187,7 @@ func TestADatabaseThatTakesNoWrites(t *testing.T) {
 				WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()`)
 
 			wantUnavailable(t, env.Get("/readyz"))
-			wantUnavailable(t, env.Post("/v1/projects", `{"name": "p"}`))
+			wantUnavailable(t, env.Launch("web", 1))
 		})
 	}
 }
