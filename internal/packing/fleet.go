@@ -16,11 +16,10 @@ type device struct {
 type room struct {
 	threads int
 	ram     int64
-	free    int64    // the sum over devices
 	devices []device // fullest first, then by kind
 }
 
-// mayHold is a quick test that rules out most full sleds.
+// mayHold is a quick test that looks at everything but the kinds of devices.
 func (m *room) mayHold(r *Request) bool {
 	if m.threads < r.Threads || m.ram < r.RAM || len(m.devices) < r.Count {
 		return false
@@ -28,19 +27,33 @@ func (m *room) mayHold(r *Request) bool {
 	return r.Count == 0 || m.devices[len(m.devices)-r.Count].free >= r.Share
 }
 
+func (m *room) holds(r *Request) bool {
+	if !m.mayHold(r) {
+		return false
+	}
+	suitable := 0
+	for _, d := range m.devices {
+		if r.suits(d) {
+			suitable++
+		}
+	}
+	return suitable >= r.Count
+}
+
 // state stands for all the sleds of a family that have the same room, so that
 // they are scored once.
 type state struct {
 	room
 	family int
+	free   int64 // the sum over devices
 	keys   []int // of its sleds, sorted
 
 	id     string
 	index  int    // in fleet.states; a later state may reuse it
 	serial uint64 // never reused, and never 0
 
-	waste      int64
-	wasteEpoch uint64 // the scorer's epoch when waste was worked out
+	worth      int64
+	worthEpoch uint64 // the scorer's epoch when worth was worked out
 }
 
 // sled is the packer's own copy of a Sled.
@@ -136,6 +149,11 @@ func (f *fleet) debit(key int, threads int, ram int64, grants []Grant) {
 	s.state.keys = slices.Insert(s.state.keys, at, key)
 }
 
+// lacksRoom reports whether there are sleds and none could hold r.
+func (f *fleet) lacksRoom(r *Request) bool {
+	return len(f.sleds) > 0 && !slices.ContainsFunc(f.states, func(st *state) bool { return st != nil && st.holds(r) })
+}
+
 // stateOf finds or makes the state of s. The caller adds the sled's key to it.
 func (f *fleet) stateOf(s Sled) *state {
 	m := roomOf(s)
@@ -149,6 +167,9 @@ func (f *fleet) stateOf(s Sled) *state {
 
 	f.serial++
 	st := &state{room: m, family: s.Family, id: string(id), index: len(f.states), serial: f.serial}
+	for _, d := range m.devices {
+		st.free += int64(d.free)
+	}
 	if last := len(f.vacant) - 1; last >= 0 {
 		st.index, f.vacant = f.vacant[last], f.vacant[:last]
 		f.states[st.index] = st
@@ -172,7 +193,6 @@ func roomOf(s Sled) room {
 	for _, d := range s.Devices {
 		if d.Free > 0 {
 			m.devices = append(m.devices, device{kind: d.Kind, free: d.Free})
-			m.free += int64(d.Free)
 		}
 	}
 	slices.SortFunc(m.devices, func(a, b device) int {

@@ -46,9 +46,9 @@ func newHistory() history {
 	return history{tallies: map[string]*tally{}}
 }
 
-// add counts r and reports whether a new reading is due. Steps are short at
+// add counts r so many times and reports whether a new reading is due. Steps are short at
 // first, while each request is news.
-func (h *history) add(r Request) bool {
+func (h *history) add(r Request, times int) bool {
 	id := r.id()
 	t := h.tallies[id]
 	if t == nil {
@@ -56,7 +56,7 @@ func (h *history) add(r Request) bool {
 		t = &tally{Request: r, id: id}
 		h.tallies[id] = t
 	}
-	t.count++
+	t.count += float64(times)
 	h.unread++
 	return h.unread >= min(h.read/4, maxStep)
 }
@@ -64,7 +64,7 @@ func (h *history) add(r Request) bool {
 // mix takes a reading: it ages the history and returns its heaviest shapes.
 func (h *history) mix() []shape {
 	ranked := slices.SortedFunc(maps.Values(h.tallies), func(a, b *tally) int {
-		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(a.id, b.id))
+		return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(a.id, b.id))
 	})
 	decay := math.Exp2(-float64(h.unread) / halfLife)
 	for i, t := range ranked {
@@ -78,19 +78,15 @@ func (h *history) mix() []shape {
 	ranked = ranked[:min(len(ranked), maxShapes)]
 	var total float64
 	for _, t := range ranked {
-		total += t.weight()
+		total += t.count
 	}
 	var mix []shape
 	for _, t := range ranked {
-		if weight := int64(t.weight() / total * totalWeight); weight > 0 {
+		if weight := int64(t.count / total * totalWeight); weight > 0 {
 			mix = append(mix, shape{Request: t.Request, id: t.id, weight: weight})
 		}
 	}
 	return mix
-}
-
-func (t *tally) weight() float64 {
-	return t.count
 }
 
 // id is the same for requests of the same shape.

@@ -1,5 +1,3 @@
-// Package packing ranks accelerator sleds by how little capacity a placement
-// would strand, judging by the requests seen so far.
 package packing
 
 import (
@@ -72,8 +70,9 @@ func (p *Packer) Reset(sleds []Sled) {
 	p.fleet.reset(sleds)
 }
 
-// Observe learns from a request, placed or not. One that wants no accelerator
-// teaches nothing, so a flood of those does not wash out what was learnt.
+// Observe learns from a request, placed or not, and is best called before its
+// Debit. One that wants no accelerator teaches nothing, so a flood of those does
+// not wash out what was learnt.
 func (p *Packer) Observe(r Request) {
 	r = normal(r)
 	if r.Count == 0 {
@@ -81,7 +80,11 @@ func (p *Packer) Observe(r Request) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.history.add(r) {
+	times := 1
+	if r.Count > 1 && p.fleet.lacksRoom(&r) {
+		times = r.Count
+	}
+	if p.history.add(r, times) {
 		p.scorer.learn(p.history.mix())
 	}
 }

@@ -19,7 +19,7 @@ const (
 // move is the best way to place a request on a state.
 type move struct {
 	serial uint64 // of the state
-	cost   int64  // the growth in waste
+	cost   int64  // the worth lost
 	device int32  // index in the state's devices, for a part of one device
 	fits   bool
 }
@@ -87,16 +87,16 @@ func (sc *scorer) movesFor(r Request, states int) []move {
 	return c.moves
 }
 
-// bestMove finds the placement of r on s whose waste grows least. Of equally
+// bestMove finds the placement of r on s that loses the least worth. Of equally
 // good devices it takes the fullest.
 func (sc *scorer) bestMove(s *state, r *Request) move {
-	if s.wasteEpoch != sc.epoch {
-		s.waste, s.wasteEpoch = waste(&s.room, sc.demands), sc.epoch
+	if s.worthEpoch != sc.epoch {
+		s.worth, s.worthEpoch = worth(&s.room, sc.demands), sc.epoch
 	}
 	best := move{serial: s.serial}
 	if !r.partOfOneDevice() {
 		if after, ok := sc.take(s, r, 0); ok {
-			best.cost, best.fits = waste(&after, sc.demands)-s.waste, true
+			best.cost, best.fits = s.worth-worth(&after, sc.demands), true
 		}
 		return best
 	}
@@ -105,7 +105,7 @@ func (sc *scorer) bestMove(s *state, r *Request) move {
 			continue
 		}
 		after, _ := sc.take(s, r, i)
-		if cost := waste(&after, sc.demands) - s.waste; !best.fits || cost < best.cost {
+		if cost := s.worth - worth(&after, sc.demands); !best.fits || cost < best.cost {
 			best.cost, best.device, best.fits = cost, int32(i), true
 		}
 	}
@@ -116,12 +116,11 @@ func (sc *scorer) bestMove(s *state, r *Request) move {
 // index first on, and whether there were enough. The next call overwrites it.
 func (sc *scorer) take(s *state, r *Request, first int) (room, bool) {
 	sc.scratch = append(sc.scratch[:0], s.devices...)
-	after := room{threads: s.threads - r.Threads, ram: s.ram - r.RAM, free: s.free, devices: sc.scratch}
+	after := room{threads: s.threads - r.Threads, ram: s.ram - r.RAM, devices: sc.scratch}
 	wanted := r.Count
 	for i := first; i < len(after.devices) && wanted > 0; i++ {
 		if r.suits(after.devices[i]) {
 			after.devices[i].free -= r.Share
-			after.free -= int64(r.Share)
 			wanted--
 		}
 	}
