@@ -9,6 +9,9 @@ import (
 // whole is one device, in thousandths.
 const whole = 1000
 
+// maxScoredPerCall bounds the work of one Shortlist on a very large fleet.
+const maxScoredPerCall = 2000
+
 // Sled is what is free on a sled that takes instances.
 type Sled struct {
 	Key, Family int
@@ -92,6 +95,10 @@ func (p *Packer) Observe(r Request) {
 // Shortlist returns the n best sleds of these families that could hold r, best
 // first. Among equal scores it prefers the least accelerator free, then the
 // fewest threads, then the least RAM.
+//
+// Where thousands of different sleds have yet to be scored for r, it ranks those
+// scored so far and leaves the rest to later calls. It returns fewer than n only
+// if no other sled could hold r.
 func (p *Packer) Shortlist(r Request, families []int, n int) []Hint {
 	if n <= 0 {
 		return nil
@@ -145,6 +152,7 @@ func (p *Packer) bestStates(r Request, families []int, n int) []candidate {
 	families = slices.Compact(slices.Sorted(slices.Values(families)))
 	moves := p.scorer.movesFor(r, len(p.fleet.states))
 	var best []candidate
+	scored := 0
 	for i, s := range p.fleet.states {
 		if s == nil || !s.mayHold(&r) {
 			continue
@@ -153,10 +161,14 @@ func (p *Packer) bestStates(r Request, families []int, n int) []candidate {
 			continue
 		}
 		if moves[i].serial != s.serial {
+			if scored >= maxScoredPerCall && len(best) == n || !s.holds(&r) {
+				continue
+			}
+			scored++
 			moves[i] = p.scorer.bestMove(s, &r)
 		}
 		c := candidate{state: s, move: moves[i]}
-		if !c.fits || len(best) == n && c.compare(best[n-1]) > 0 {
+		if len(best) == n && c.compare(best[n-1]) > 0 {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(best, c, candidate.compare)

@@ -168,6 +168,20 @@ func TestMemoryIsBounded(t *testing.T) {
 	assert.Len(t, p.fleet.states, 1)
 }
 
+func TestLargeFleetIsScoredOverSeveralCalls(t *testing.T) {
+	t.Parallel()
+	sleds := make([]Sled, 2*maxScoredPerCall)
+	for key := range sleds {
+		sleds[key] = sledWith(key, len(sleds)-key, 8, 1000)
+	}
+	p := New()
+	p.Reset(sleds)
+	r := wants(1, 1, 1000, 1)
+	assert.Equal(t, maxScoredPerCall-1, p.Shortlist(r, firstFamily, 1)[0].Key)
+	assert.Equal(t, len(sleds)-1, p.Shortlist(r, firstFamily, 1)[0].Key)
+	assert.Len(t, p.Shortlist(wants(1, 2, 1000, 1), firstFamily, len(sleds)), len(sleds))
+}
+
 func oneOf[T any](rng *rand.Rand, values ...T) T {
 	return values[rng.IntN(len(values))]
 }
@@ -326,11 +340,13 @@ func BenchmarkPlacement(b *testing.B) {
 			var sleds []Sled
 			for i := 0; b.Loop(); i++ {
 				if i%size == 0 {
+					b.StopTimer()
 					sleds = slices.Clone(start)
 					for key := range sleds {
 						sleds[key].Devices = slices.Clone(sleds[key].Devices)
 					}
 					p.Reset(sleds)
+					b.StartTimer()
 				}
 				r := randomRequest(rng)
 				p.Observe(r)

@@ -3,6 +3,7 @@ package packing
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -20,8 +21,7 @@ const (
 type move struct {
 	serial uint64 // of the state
 	cost   int64  // the worth lost
-	device int32  // index in the state's devices, for a part of one device
-	fits   bool
+	device int    // index in the state's devices, for a part of one device
 }
 
 // moveCache holds the moves of one request, by state index.
@@ -87,34 +87,31 @@ func (sc *scorer) movesFor(r Request, states int) []move {
 	return c.moves
 }
 
-// bestMove finds the placement of r on s that loses the least worth. Of equally
-// good devices it takes the fullest.
+// bestMove finds the placement of r that loses the least worth on s, which must
+// hold it. Of equally good devices it takes the fullest.
 func (sc *scorer) bestMove(s *state, r *Request) move {
 	if s.worthEpoch != sc.epoch {
 		s.worth, s.worthEpoch = worth(&s.room, sc.demands), sc.epoch
 	}
-	best := move{serial: s.serial}
+	best := move{serial: s.serial, cost: math.MaxInt64}
 	if !r.partOfOneDevice() {
-		if after, ok := sc.take(s, r, 0); ok {
-			best.cost, best.fits = s.worth-worth(&after, sc.demands), true
-		}
+		best.cost = sc.cost(s, r, 0)
 		return best
 	}
 	for i, d := range s.devices {
 		if !r.suits(d) || i > 0 && d == s.devices[i-1] {
 			continue
 		}
-		after, _ := sc.take(s, r, i)
-		if cost := s.worth - worth(&after, sc.demands); !best.fits || cost < best.cost {
-			best.cost, best.device, best.fits = cost, int32(i), true
+		if cost := sc.cost(s, r, i); cost < best.cost {
+			best.cost, best.device = cost, i
 		}
 	}
 	return best
 }
 
-// take returns the room left once r has the first devices that suit it, from
-// index first on, and whether there were enough. The next call overwrites it.
-func (sc *scorer) take(s *state, r *Request, first int) (room, bool) {
+// cost is the worth that s loses if r takes the first devices that suit it,
+// from index first on.
+func (sc *scorer) cost(s *state, r *Request, first int) int64 {
 	sc.scratch = append(sc.scratch[:0], s.devices...)
 	after := room{threads: s.threads - r.Threads, ram: s.ram - r.RAM, devices: sc.scratch}
 	wanted := r.Count
@@ -124,7 +121,7 @@ func (sc *scorer) take(s *state, r *Request, first int) (room, bool) {
 			wanted--
 		}
 	}
-	return after, wanted == 0
+	return s.worth - worth(&after, sc.demands)
 }
 
 func (r *Request) suits(d device) bool {
