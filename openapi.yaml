@@ -27,6 +27,12 @@ tags:
     description: Rules that keep instances together (affinity) or apart (anti-affinity).
   - name: sleds
     description: Physical hosts. A sled sits in a rack, which sits in a zone.
+  - name: clusters
+    description: Named sets of like nodes, which the scheduler keeps at their sizes.
+  - name: questions
+    description: What would happen, and why. These reserve nothing and never hold up a start.
+  - name: events
+    description: Who did what.
   - name: sagas
     description: The progress of starts, stops and migrations.
   - name: access
@@ -69,6 +75,7 @@ paths:
         nothing, so you can send the same request again.
       parameters:
         - {$ref: "#/components/parameters/Prefer"}
+        - {$ref: "#/components/parameters/Wait"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       requestBody:
         required: true
@@ -78,6 +85,7 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/InstanceReply"}
         "202": {$ref: "#/components/responses/Accepted"}
+        "403": {$ref: "#/components/responses/Refused"}
         "409": {$ref: "#/components/responses/Refused"}
         "422": {$ref: "#/components/responses/Refused"}
         "507": {$ref: "#/components/responses/Refused"}
@@ -141,10 +149,12 @@ paths:
         nothing.
       parameters:
         - {$ref: "#/components/parameters/Prefer"}
+        - {$ref: "#/components/parameters/Wait"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       responses:
         "200": {$ref: "#/components/responses/InstanceReply"}
         "202": {$ref: "#/components/responses/Accepted"}
+        "403": {$ref: "#/components/responses/Refused"}
         "409": {$ref: "#/components/responses/Refused"}
         "422": {$ref: "#/components/responses/Refused"}
         "507": {$ref: "#/components/responses/Refused"}
@@ -182,6 +192,7 @@ paths:
         migration.
       parameters:
         - {$ref: "#/components/parameters/Prefer"}
+        - {$ref: "#/components/parameters/Wait"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       requestBody:
         required: false
@@ -226,6 +237,38 @@ paths:
         - {$ref: "#/components/parameters/IdempotencyKey"}
       responses:
         "200": {$ref: "#/components/responses/InstanceReply"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/instance-batches:
+    parameters:
+      - {$ref: "#/components/parameters/InProject"}
+    post:
+      operationId: createInstanceBatch
+      tags: [instances]
+      summary: Create and start many instances, all or none
+      description: |
+        Up to 1,000 instances, of any sizes and groups, are reserved in one transaction. Their order does not change
+        whether they fit. If they cannot all be placed nothing is created, and `batch` in the refusal says which one
+        did not fit and whether any arrangement could exist. The body may be up to 8 MiB.
+      parameters:
+        - {$ref: "#/components/parameters/Prefer"}
+        - {$ref: "#/components/parameters/Wait"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/InstanceBatch"}
+      responses:
+        "201":
+          description: The instances, in the order given.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/InstanceList"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "409": {$ref: "#/components/responses/Refused"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "507": {$ref: "#/components/responses/Refused"}
         default: {$ref: "#/components/responses/Failed"}
   /v1/instance-types:
     get:
@@ -708,8 +751,8 @@ paths:
           schema: {type: boolean}
         - name: concurrency
           in: query
-          description: How many migrations may run at once. A group that moves together counts as one.
-          schema: {type: integer, minimum: 1, maximum: 64, default: 4}
+          description: How many migrations may run at once. A group that moves together counts as one. By default 4, or on a sled with no agent, all.
+          schema: {type: integer, minimum: 1, maximum: 64}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       responses:
         "200": {$ref: "#/components/responses/DrainReply"}
@@ -729,6 +772,410 @@ paths:
         No further migration begins. Those under way finish, and the sled stays cordoned.
       responses:
         "204": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/host-classes:
+    get:
+      operationId: listHostClasses
+      tags: [clusters]
+      summary: List host classes
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+      responses:
+        "200":
+          description: One page of them, by name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/HostClassPage"}
+        default: {$ref: "#/components/responses/Failed"}
+    post:
+      operationId: createHostClass
+      tags: [clusters]
+      summary: Create a host class
+      description: |
+        Sleds say which class they are of in `host_class`.
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/HostClassSettings"}
+      responses:
+        "201": {$ref: "#/components/responses/HostClassReply"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/host-classes/{class}:
+    parameters:
+      - {$ref: "#/components/parameters/HostClassRef"}
+    get:
+      operationId: getHostClass
+      tags: [clusters]
+      summary: Read a host class
+      responses:
+        "200": {$ref: "#/components/responses/HostClassReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    patch:
+      operationId: updateHostClass
+      tags: [clusters]
+      summary: Change a host class
+      parameters:
+        - {$ref: "#/components/parameters/UpdateMask"}
+        - {$ref: "#/components/parameters/IfMatch"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/HostClassSettings"}
+      responses:
+        "200": {$ref: "#/components/responses/HostClassReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: deleteHostClass
+      tags: [clusters]
+      summary: Delete a host class
+      description: |
+        No template or cluster may use it.
+      parameters:
+        - {$ref: "#/components/parameters/IfMatch"}
+      responses:
+        "204": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/cluster-templates:
+    get:
+      operationId: listClusterTemplates
+      tags: [clusters]
+      summary: List cluster templates
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+      responses:
+        "200":
+          description: One page of them, by name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ClusterTemplatePage"}
+        default: {$ref: "#/components/responses/Failed"}
+    post:
+      operationId: createClusterTemplate
+      tags: [clusters]
+      summary: Create a cluster template
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ClusterTemplateSettings"}
+      responses:
+        "201": {$ref: "#/components/responses/ClusterTemplateReply"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/cluster-templates/{template}:
+    parameters:
+      - {$ref: "#/components/parameters/ClusterTemplateRef"}
+    get:
+      operationId: getClusterTemplate
+      tags: [clusters]
+      summary: Read a cluster template
+      responses:
+        "200": {$ref: "#/components/responses/ClusterTemplateReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    patch:
+      operationId: updateClusterTemplate
+      tags: [clusters]
+      summary: Change a cluster template
+      description: |
+        Existing clusters keep what they copied.
+      parameters:
+        - {$ref: "#/components/parameters/UpdateMask"}
+        - {$ref: "#/components/parameters/IfMatch"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ClusterTemplateSettings"}
+      responses:
+        "200": {$ref: "#/components/responses/ClusterTemplateReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: deleteClusterTemplate
+      tags: [clusters]
+      summary: Delete a cluster template
+      description: |
+        Existing clusters keep what they copied.
+      parameters:
+        - {$ref: "#/components/parameters/IfMatch"}
+      responses:
+        "204": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/clusters:
+    parameters:
+      - {$ref: "#/components/parameters/InProject"}
+    get:
+      operationId: listClusters
+      tags: [clusters]
+      summary: List clusters
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+      responses:
+        "200":
+          description: One page of them, by name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ClusterPage"}
+        default: {$ref: "#/components/responses/Failed"}
+    post:
+      operationId: createCluster
+      tags: [clusters]
+      summary: Create a cluster
+      description: |
+        The cluster gets every node set of its template. You may give other sizes and spreads. Its first nodes are
+        placed all at once or not at all: until they fit, it is `pending` and `status.refusal` says why. With `wait`,
+        the reply comes when it is no longer pending or the time is up.
+      parameters:
+        - {$ref: "#/components/parameters/Wait"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ClusterSettings"}
+      responses:
+        "201": {$ref: "#/components/responses/ClusterReply"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/clusters/{cluster}:
+    parameters:
+      - {$ref: "#/components/parameters/ClusterRef"}
+      - {$ref: "#/components/parameters/InProject"}
+    get:
+      operationId: getCluster
+      tags: [clusters]
+      summary: Read a cluster
+      responses:
+        "200": {$ref: "#/components/responses/ClusterReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    patch:
+      operationId: updateCluster
+      tags: [clusters]
+      summary: Change a cluster
+      description: |
+        Only the description and the sizes can change, as in `?update_mask=spec.node_sets.gpu.size`. A size that is
+        masked but absent is a 400. Lack of room is not an error here: the set grows as far as it can, and the
+        `degraded` condition says why it went no further. Shrinking stops nodes at once, also on sleds with no agent.
+      parameters:
+        - {$ref: "#/components/parameters/UpdateMask"}
+        - {$ref: "#/components/parameters/IfMatch"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ClusterSettings"}
+      responses:
+        "200": {$ref: "#/components/responses/ClusterReply"}
+        default: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: deleteCluster
+      tags: [clusters]
+      summary: Delete a cluster
+      description: |
+        Its nodes are stopped and deleted. The cluster is `deleting` until the last is gone.
+      parameters:
+        - {$ref: "#/components/parameters/IfMatch"}
+      responses:
+        "204": {$ref: "#/components/responses/Deleted"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/placement-previews:
+    parameters:
+      - {$ref: "#/components/parameters/InProject"}
+    post:
+      operationId: previewPlacement
+      tags: [questions]
+      summary: Would this instance start, and where?
+      description: |
+        Takes the body of a create, in which `name` may be left out, and reserves nothing.
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/InstanceCreate"}
+      responses:
+        "200":
+          description: The sled that it would get now, or its refusal.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Preview"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/instances/{instance}/placement:
+    parameters:
+      - {$ref: "#/components/parameters/InstanceRef"}
+      - {$ref: "#/components/parameters/InProject"}
+    get:
+      operationId: explainPlacement
+      tags: [questions]
+      summary: Why is this instance here, and why not there?
+      description: |
+        Judges a sled for the instance as the fleet is now, leaving the instance's own reservation aside.
+      parameters:
+        - name: sled
+          in: query
+          description: The sled to judge. By default the one that the instance is on or, if it is on none, the one that it would get.
+          schema: {type: string}
+      responses:
+        "200":
+          description: The verdict.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Placement"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/capacity:
+    parameters:
+      - {$ref: "#/components/parameters/InProject"}
+    get:
+      operationId: getCapacity
+      tags: [questions]
+      summary: How much is there, and how many more would fit?
+      parameters:
+        - name: instance_type
+          in: query
+          description: Also count how many more instances of this type would start in the project.
+          schema: {type: string}
+      responses:
+        "200":
+          description: The totals.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Capacity"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/risks:
+    get:
+      operationId: listRisks
+      tags: [questions]
+      summary: Which sled, rack or zone can we not afford to lose?
+      description: |
+        Simulates the loss of each failure domain that holds instances, one at a time, and places those instances on
+        the rest of the fleet under all their constraints.
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+        - name: failure_domain
+          in: query
+          description: What to lose.
+          schema: {$ref: "#/components/schemas/FailureDomain"}
+        - name: domain
+          in: query
+          description: Only this sled, this zone, or this rack, written `zone/rack`.
+          schema: {type: string}
+      responses:
+        "200":
+          description: One page of failure domains, by name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RiskPage"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/room-plans:
+    parameters:
+      - {$ref: "#/components/parameters/InProject"}
+    post:
+      operationId: planRoom
+      tags: [questions]
+      summary: Which few moves would make this instance fit?
+      description: |
+        Reserves and moves nothing. Apply the moves in order with `migrate`, each to its named sled, and then start
+        the instance.
+      parameters:
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RoomRequest"}
+      responses:
+        "200":
+          description: The plan, or the refusal if none was found.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RoomPlan"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/violations:
+    get:
+      operationId: listViolations
+      tags: [questions]
+      summary: Which groups and constraints do not hold now?
+      description: |
+        Placement never breaks a required constraint, but a sled can change under a running instance, and a group
+        whose policy is `allow` gives way.
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+        - name: project
+          in: query
+          description: Only those of this project. By default, all that you can see.
+          schema: {type: string}
+      responses:
+        "200":
+          description: One page of violations.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ViolationPage"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/fleet-map:
+    get:
+      operationId: getFleetMap
+      tags: [questions]
+      summary: Read the place and use of every sled at once
+      description: |
+        A compact summary for drawing the fleet.
+      responses:
+        "200":
+          description: Every sled, by zone, rack and name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FleetMap"}
+        default: {$ref: "#/components/responses/Failed"}
+  /v1/events:
+    get:
+      operationId: listEvents
+      tags: [events]
+      summary: Page through what happened, or stream it
+      description: |
+        Events come in the order of their ids, and none ever appears behind one that you have read. To follow them,
+        pass the last id that you saw as `after`. If events after it have passed their retention, the reply is a 410.
+
+        With `Accept: text/event-stream` the reply is a stream of server-sent events, each with its `id` and the event
+        as `data`, which resumes from `Last-Event-ID`.
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/PageToken"}
+        - name: after
+          in: query
+          description: Only events after this id, or with `now`, only future ones. By default, all that are kept.
+          schema: {type: string}
+        - name: newest_first
+          in: query
+          description: List backwards from the latest event. Not for streams.
+          schema: {type: boolean}
+        - name: project
+          in: query
+          description: Only events of this project. By default, all that you can see.
+          schema: {type: string}
+        - name: type
+          in: query
+          description: Only events of this type, such as `instance.refused`, or about this kind of object, such as `sled`.
+          schema: {type: string}
+        - name: name
+          in: query
+          description: Only events about objects of this name.
+          schema: {type: string}
+      responses:
+        "200":
+          description: One page of events.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EventPage"}
+            text/event-stream:
+              schema: {type: string}
         default: {$ref: "#/components/responses/Failed"}
   /v1/sagas:
     get:
@@ -1019,6 +1466,24 @@ components:
       required: true
       description: The token's name or id; never its secret.
       schema: {type: string}
+    HostClassRef:
+      name: class
+      in: path
+      required: true
+      description: The host class's name or id.
+      schema: {type: string}
+    ClusterTemplateRef:
+      name: template
+      in: path
+      required: true
+      description: The template's name or id.
+      schema: {type: string}
+    ClusterRef:
+      name: cluster
+      in: path
+      required: true
+      description: The cluster's name or id.
+      schema: {type: string}
     InProject:
       name: project
       in: query
@@ -1056,6 +1521,13 @@ components:
         returns the first reply and changes nothing, and a different request under the key is a 422. A request that
         was refused or rolled back is not remembered, so the same key can succeed later.
       schema: {type: string, maxLength: 255}
+    Wait:
+      name: wait
+      in: query
+      description: |
+        How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+        its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+      schema: {type: string}
     Prefer:
       name: Prefer
       in: header
@@ -1113,6 +1585,27 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Token"}
+    HostClassReply:
+      description: The host class.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/HostClass"}
+    ClusterTemplateReply:
+      description: The template.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/ClusterTemplate"}
+    ClusterReply:
+      description: The cluster.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Cluster"}
     DrainReply:
       description: The drain.
       content:
@@ -1133,7 +1626,7 @@ components:
     Refused:
       description: |
         Nothing changed. If `explanation` is present, no sled can take the instance now: `no_matching_hardware`
-        (422), `affinity_unsatisfiable` (409) or `insufficient_capacity` (507).
+        (422), `quota_exceeded` (403), `affinity_unsatisfiable` (409) or `insufficient_capacity` (507).
       headers:
         Retry-After: {$ref: "#/components/headers/RetryAfter"}
       content:
@@ -1324,6 +1817,33 @@ components:
               description: The optional devices and wishes that its sled does not meet.
               items: {type: string, example: "prefer[0]: cpu.vendor-name == AuthenticAMD"}
             last_refusal: {$ref: "#/components/schemas/Refusal"}
+            node: {$ref: "#/components/schemas/NodeOf"}
+    NodeOf:
+      type: object
+      description: |
+        The instance is a node of a cluster, which alone starts, stops, changes and deletes it. With `host_class` it
+        stands for a whole sled: it has no size of its own, and no virtual machine is run for it.
+      required: [cluster, node_set]
+      properties:
+        cluster: {type: string}
+        node_set: {type: string}
+        host_class: {type: string}
+    InstanceBatch:
+      type: object
+      required: [instances]
+      properties:
+        instances:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items: {$ref: "#/components/schemas/InstanceCreate"}
+    InstanceList:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/Instance"}
     RunState:
       type: string
       enum: [stopped, starting, running, migrating, stopping, failed]
@@ -1507,8 +2027,11 @@ components:
         - $ref: "#/components/schemas/Record"
         - $ref: "#/components/schemas/SledUpdate"
         - type: object
-          required: [health, over_capacity, free]
+          required: [health, over_capacity, held_whole, free]
           properties:
+            held_whole:
+              type: boolean
+              description: The sled is a node of a cluster, and takes nothing else.
             health: {$ref: "#/components/schemas/SledHealth"}
             over_capacity:
               type: boolean
@@ -1652,6 +2175,293 @@ components:
         project: {type: string}
         refusal: {$ref: "#/components/schemas/Cause"}
 
+    HostClassSettings:
+      type: object
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        description: {$ref: "#/components/schemas/Description"}
+    HostClass:
+      allOf:
+        - $ref: "#/components/schemas/Record"
+        - $ref: "#/components/schemas/HostClassSettings"
+    NodeSet:
+      type: object
+      description: A number of like nodes. Each is a whole sled of the `host_class`, or an instance of the `instance_type`.
+      properties:
+        host_class: {type: string}
+        instance_type: {type: string}
+        size: {type: integer, minimum: 0, maximum: 1000}
+        spread: {$ref: "#/components/schemas/FailureDomain"}
+    NodeSets:
+      type: object
+      maxProperties: 32
+      description: |
+        Node sets by name, with up to 1,000 nodes in all. A set with `spread` keeps its nodes as evenly over those
+        failure domains as room allows.
+      additionalProperties: {$ref: "#/components/schemas/NodeSet"}
+    ClusterTemplateSettings:
+      type: object
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        description: {$ref: "#/components/schemas/Description"}
+        node_sets: {$ref: "#/components/schemas/NodeSets"}
+    ClusterTemplate:
+      allOf:
+        - $ref: "#/components/schemas/Record"
+        - $ref: "#/components/schemas/ClusterTemplateSettings"
+    ClusterSettings:
+      type: object
+      description: A new cluster needs `name` and `spec.template`.
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        description: {$ref: "#/components/schemas/Description"}
+        spec: {$ref: "#/components/schemas/ClusterSpec"}
+    ClusterSpec:
+      type: object
+      description: What the cluster should be.
+      properties:
+        template: {type: string}
+        node_sets: {$ref: "#/components/schemas/NodeSets"}
+    Cluster:
+      allOf:
+        - $ref: "#/components/schemas/Record"
+        - $ref: "#/components/schemas/ClusterSettings"
+        - type: object
+          required: [project, generation, status]
+          properties:
+            project: {type: string}
+            generation:
+              type: integer
+              format: int64
+              description: Rises with each change to the cluster's settings.
+            status: {$ref: "#/components/schemas/ClusterStatus"}
+    ClusterStatus:
+      type: object
+      description: What the cluster is. `refusal` says why it is pending or degraded.
+      required: [state, node_sets, conditions, observed_generation, refusal]
+      properties:
+        state: {$ref: "#/components/schemas/ClusterState"}
+        node_sets:
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/NodeSetStatus"}
+        conditions:
+          type: array
+          items: {$ref: "#/components/schemas/Condition"}
+        observed_generation:
+          type: integer
+          format: int64
+          description: The `generation` that the conditions are about.
+        refusal: {$ref: "#/components/schemas/Cause"}
+    ClusterState:
+      type: string
+      enum: [pending, progressing, ready, deleting]
+      description: A cluster that has grown as far as it can is `ready`, and also `degraded`.
+    NodeSetStatus:
+      description: "`size` counts the nodes that run. `nodes` also lists those that are starting or stopping."
+      allOf:
+        - $ref: "#/components/schemas/NodeSet"
+        - type: object
+          required: [nodes]
+          properties:
+            nodes:
+              type: array
+              items: {$ref: "#/components/schemas/Node"}
+    Node:
+      type: object
+      required: [name, sled, run_state]
+      properties:
+        name:
+          type: string
+          description: Also the name of its instance.
+        sled: {type: string}
+        run_state: {$ref: "#/components/schemas/RunState"}
+    Condition:
+      type: object
+      required: [type, status, reason, message, last_transition_time]
+      properties:
+        type: {$ref: "#/components/schemas/ConditionType"}
+        status: {type: boolean}
+        reason:
+          type: string
+          description: For programs. Where something was refused, it is the error's code.
+        message: {type: string}
+        last_transition_time: {type: string, format: date-time}
+    ConditionType:
+      type: string
+      enum: [ready, progressing, degraded]
+
+    Preview:
+      type: object
+      required: [sled, unmet_preferences, refusal]
+      properties:
+        sled: {type: string, nullable: true}
+        unmet_preferences:
+          type: array
+          items: {type: string}
+        refusal: {$ref: "#/components/schemas/Cause"}
+    Placement:
+      type: object
+      description: If the instance is on no sled and none could take it, there is only a `refusal`.
+      required: [instance, sled, detail, verdict, best, refusal]
+      properties:
+        instance: {type: string}
+        sled:
+          type: string
+          nullable: true
+          description: The sled that the instance is on.
+        detail:
+          type: string
+          description: The answer, for people.
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        best: {$ref: "#/components/schemas/Verdict"}
+        refusal: {$ref: "#/components/schemas/Cause"}
+    Verdict:
+      type: object
+      nullable: true
+      description: How a sled does for an instance. `verdict` is of the sled asked about, and `best` of the one that ranks first now.
+      required: [sled, eligible, reasons, soft_score, unmet_preferences, asked, free]
+      properties:
+        sled: {type: string}
+        eligible: {type: boolean}
+        reasons:
+          type: array
+          description: All that rules the sled out.
+          items: {$ref: "#/components/schemas/ReasonCount"}
+        soft_score:
+          type: integer
+          description: The affinity peers less the anti-affinity peers in its failure domains, for groups whose policy is `allow`.
+        unmet_preferences:
+          type: array
+          items: {type: string}
+        asked: {$ref: "#/components/schemas/Amounts"}
+        free: {$ref: "#/components/schemas/Amounts"}
+    Capacity:
+      type: object
+      description: |
+        `total` and `reserved` cover every sled that is not expunged. `free` covers only those that take new instances,
+        and `largest_free` is the most that any one of them has of each resource.
+      required: [sleds, open_sleds, total, reserved, free, largest_free]
+      properties:
+        sleds: {type: integer}
+        open_sleds:
+          type: integer
+          description: The sleds that take new instances.
+        total: {$ref: "#/components/schemas/Amounts"}
+        reserved: {$ref: "#/components/schemas/Amounts"}
+        free: {$ref: "#/components/schemas/Amounts"}
+        largest_free: {$ref: "#/components/schemas/Amounts"}
+        fits:
+          type: integer
+          format: int64
+          description: How many more instances of the type would start, within the project's quota.
+    Risk:
+      type: object
+      required: [failure_domain, domain, sleds, instances, stranded_count, stranded]
+      properties:
+        failure_domain: {$ref: "#/components/schemas/FailureDomain"}
+        domain: {type: string}
+        sleds: {type: integer}
+        instances: {type: integer}
+        stranded_count:
+          type: integer
+          description: How many of its instances would find no other sled.
+        stranded:
+          type: array
+          description: Up to 1,000 of them.
+          items: {$ref: "#/components/schemas/StrandedInstance"}
+    StrandedInstance:
+      type: object
+      required: [project, instance, code]
+      properties:
+        project: {type: string}
+        instance: {type: string}
+        code: {$ref: "#/components/schemas/ErrorCode"}
+    RoomRequest:
+      description: Either `instance`, or the fields of a create, in which `name` may be left out.
+      allOf:
+        - $ref: "#/components/schemas/InstanceCreate"
+        - type: object
+          properties:
+            instance:
+              type: string
+              description: An instance that is stopped or failed.
+    RoomPlan:
+      type: object
+      required: [sled, moves, refusal]
+      properties:
+        sled:
+          type: string
+          nullable: true
+          description: Where the instance would then fit. With no moves, it fits already.
+        moves:
+          type: array
+          items: {$ref: "#/components/schemas/Move"}
+        refusal: {$ref: "#/components/schemas/Cause"}
+    Violation:
+      type: object
+      required: [kind, detail, instances]
+      properties:
+        kind: {$ref: "#/components/schemas/ViolationKind"}
+        detail: {type: string}
+        project: {type: string}
+        group: {type: string}
+        sled: {type: string}
+        instances:
+          type: array
+          items: {type: string}
+    ViolationKind:
+      type: string
+      enum: [affinity_group, anti_affinity_group, constraint, over_capacity]
+    FleetMap:
+      type: object
+      required: [sleds]
+      properties:
+        sleds:
+          type: array
+          items: {$ref: "#/components/schemas/MappedSled"}
+    MappedSled:
+      type: object
+      required: [name, zone, rack, policy, health, over_capacity, threads_used, ram_used]
+      properties:
+        name: {type: string}
+        zone: {type: string}
+        rack: {type: string}
+        policy: {$ref: "#/components/schemas/SledPolicy"}
+        health: {$ref: "#/components/schemas/SledHealth"}
+        over_capacity: {type: boolean}
+        threads_used:
+          type: number
+          format: double
+          description: The part that is reserved, from 0 to 1.
+        ram_used: {type: number, format: double}
+        accelerators_used:
+          type: number
+          format: double
+          description: Absent if the sled has none.
+
+    Event:
+      type: object
+      required: [id, time, type, actor, name]
+      properties:
+        id:
+          type: string
+          description: Its place in the log, for `after`.
+        time: {type: string, format: date-time}
+        type:
+          type: string
+          description: The kind of object, a dot, and what happened to it.
+          example: instance.started
+        actor:
+          type: string
+          description: The name of the token that asked for it, or `(scheduler)`.
+        project: {type: string}
+        name:
+          type: string
+          description: The object's name.
+        sled: {type: string}
+        detail: {type: string}
+        error: {$ref: "#/components/schemas/Cause"}
+
     Saga:
       type: object
       description: A list of steps. If one fails, it and those before it are undone.
@@ -1699,10 +2509,29 @@ components:
       properties:
         name: {$ref: "#/components/schemas/Name"}
         description: {$ref: "#/components/schemas/Description"}
+        quota: {$ref: "#/components/schemas/Quota"}
     Project:
+      description: "`usage` is what counts against the quota. A project with no quota has none."
       allOf:
         - $ref: "#/components/schemas/Record"
         - $ref: "#/components/schemas/ProjectSettings"
+        - type: object
+          properties:
+            usage: {$ref: "#/components/schemas/Quota"}
+    Quota:
+      type: object
+      description: |
+        The most that a project's instances may have reserved at once. What is left out has no limit. Stopped instances
+        do not count, and one that is moving counts once. Lowering a quota stops nothing.
+      properties:
+        threads: {type: integer, format: int64, minimum: 0}
+        memory: {$ref: "#/components/schemas/Size"}
+        accelerators:
+          type: number
+          format: double
+          minimum: 0
+          description: In devices, counting shares.
+        instances: {type: integer, format: int64, minimum: 0}
     Role:
       type: string
       enum: [admin, viewer, project, sled]
@@ -1742,6 +2571,7 @@ components:
       type: string
       enum:
         - no_matching_hardware
+        - quota_exceeded
         - affinity_unsatisfiable
         - insufficient_capacity
         - invalid_request
@@ -1752,6 +2582,7 @@ components:
         - already_exists
         - conflict
         - busy
+        - cursor_expired
         - precondition_failed
         - too_large
         - idempotency_key_reused
@@ -1780,6 +2611,17 @@ components:
           type: string
           description: The field or parameter at fault, if there is one.
         explanation: {$ref: "#/components/schemas/Explanation"}
+        batch: {$ref: "#/components/schemas/BatchRefusal"}
+    BatchRefusal:
+      type: object
+      description: Which instance of a batch the explanation is about, with the others placed as well as they could be.
+      required: [index, instance, proven_impossible]
+      properties:
+        index: {type: integer}
+        instance: {type: string}
+        proven_impossible:
+          type: boolean
+          description: True if no arrangement fits now. If false the search gave up, and one may exist.
     Problem:
       description: An error in the form of RFC 9457.
       allOf:
@@ -1833,6 +2675,7 @@ components:
         - current_sled
         - not_the_target
         - only_sleds
+        - host_class
         - sled_labels
         - management
         - cpu_arch
@@ -1843,12 +2686,15 @@ components:
         - cordoned
         - unreachable
         - over_capacity
+        - held_whole
+        - not_empty
         - insufficient_threads
         - insufficient_memory
         - insufficient_accelerators
         - insufficient_bandwidth
         - affinity_group
         - anti_affinity_group
+        - quota
     ReasonCount:
       type: object
       required: [reason, sleds]
@@ -1970,4 +2816,52 @@ components:
         items:
           type: array
           items: {$ref: "#/components/schemas/Token"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    HostClassPage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/HostClass"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    ClusterTemplatePage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/ClusterTemplate"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    ClusterPage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/Cluster"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    RiskPage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/Risk"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    ViolationPage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/Violation"}
+        next_page: {$ref: "#/components/schemas/NextPage"}
+    EventPage:
+      type: object
+      required: [items, next_page]
+      properties:
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/Event"}
         next_page: {$ref: "#/components/schemas/NextPage"}

@@ -1,1 +1,1 @@
-DROP TABLE idempotency_keys, tokens, projects;
+DROP TABLE idempotency_keys, tokens, project_quotas, projects;

@@ -10,6 +10,21 @@ CREATE TABLE projects (
 
 INSERT INTO projects (id, name) VALUES (gen_random_uuid(), 'default');
 
+-- Only a project that has a quota has a row, so no other pays for its lock. A null limit is none.
+-- Accelerators are in thousandths.
+CREATE TABLE project_quotas (
+    project          text COLLATE "C" PRIMARY KEY REFERENCES projects (name) ON DELETE CASCADE,
+    max_threads      bigint,
+    max_ram          bigint,
+    max_accelerators bigint,
+    max_instances    bigint,
+    threads          bigint NOT NULL,
+    ram              bigint NOT NULL,
+    accelerators     bigint NOT NULL,
+    instances        bigint NOT NULL,
+    CONSTRAINT quota_not_overreleased CHECK (least(threads, ram, accelerators, instances) >= 0)
+) WITH (fillfactor = 20);
+
 -- A revoked token keeps its row, so that a restart with the same admin secret cannot revive it.
 CREATE TABLE tokens (
     id          uuid PRIMARY KEY,
@@ -34,7 +49,7 @@ CREATE UNIQUE INDEX tokens_name_unique ON tokens (name) WHERE revoked_at IS NULL
 CREATE TABLE idempotency_keys (
     id          uuid PRIMARY KEY, -- digest of the caller and the key
     fingerprint uuid NOT NULL,    -- digest of the request
-    instance_id uuid,
+    object_id   uuid,
     saga_id     uuid,
     reply       bytea,            -- sealed; null until a saga's reply has been sent
     created_at  timestamptz NOT NULL DEFAULT now()

@@ -28,6 +28,7 @@ CREATE TABLE sleds (
     path              text COLLATE "C" GENERATED ALWAYS AS (zone || '/' || rack || '/' || name || '/') STORED,
     host_class        text NOT NULL,
     labels            jsonb NOT NULL,
+    selectors         jsonb NOT NULL, -- the labels, and the host class under a key that no label can have
     cpu_overcommit    numeric NOT NULL CHECK (cpu_overcommit > 0),
     agent_url         text NOT NULL,
     agent_secret      text NOT NULL,
@@ -38,7 +39,7 @@ CREATE TABLE sleds (
 );
 
 CREATE INDEX sleds_by_path ON sleds (path);
-CREATE INDEX sleds_by_label ON sleds USING gin (labels jsonb_path_ops) WITH (fastupdate = off);
+CREATE INDEX sleds_by_selector ON sleds USING gin (selectors jsonb_path_ops) WITH (fastupdate = off);
 
 -- All that placement reads or writes about a sled, in one row. Its lock is the sled's lock.
 CREATE TABLE sled_capacity (
@@ -54,6 +55,7 @@ CREATE TABLE sled_capacity (
     managed           boolean NOT NULL,
     unreachable       boolean NOT NULL DEFAULT false,
     overdrawn         boolean NOT NULL DEFAULT false, -- it shrank below what it holds
+    held_whole        boolean NOT NULL DEFAULT false, -- by a node of a cluster
     policy            text NOT NULL,
     domains           text[] NOT NULL,    -- {zone/rack/sled/, zone/rack/, zone/}
     -- One slot a device, never renumbered. A removed device keeps its slot, with size 0 and its kind
@@ -76,6 +78,9 @@ CREATE TABLE sled_heartbeats (
     sled_key integer PRIMARY KEY REFERENCES sleds ON DELETE CASCADE,
     seen_at  timestamptz NOT NULL DEFAULT now()
 ) WITH (fillfactor = 50);
+
+-- Advanced by whatever may have made room, for the requests that wait. A sequence takes no lock.
+CREATE SEQUENCE room_changes;
 
 -- One row: since when some replica has been able to hear heartbeats without a break.
 CREATE TABLE heartbeat_watch (

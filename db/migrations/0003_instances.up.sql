@@ -40,8 +40,10 @@ CREATE TABLE vmms (
     ram         bigint NOT NULL,
     wishes      bigint NOT NULL, -- the summed weights of the wishes that its sled met
     threads     integer NOT NULL,
+    accelerators integer NOT NULL, -- thousandths, summed over devices
     sled_key    integer NOT NULL CONSTRAINT vmms_sled REFERENCES sled_capacity,
     incoming    boolean NOT NULL,
+    whole       boolean NOT NULL, -- it holds its whole sled, and no agent runs it
     state       text NOT NULL,
     devices     jsonb,
     PRIMARY KEY (instance_id, incoming),

@@ -15,6 +15,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Kind says whether a group keeps its members together or apart.
@@ -62,6 +63,8 @@ type Group struct {
 	Rule
 	Project     string `db:"project"`
 	Description string `db:"description"`
+	// ClusterID is set if the group spreads a node set, and so is not a user's to change.
+	ClusterID uuid.NullUUID `db:"cluster_id"`
 }
 
 // Ref refers to a group of one kind in a project.
@@ -71,7 +74,7 @@ type Ref struct {
 	resource.Ref
 }
 
-const columns = `id, name, version, created_at, updated_at, project, description, kind, policy, failure_domain, max_per_domain`
+const columns = `id, name, version, created_at, updated_at, project, description, kind, policy, failure_domain, max_per_domain, cluster_id`
 
 func (g *Group) normalize() error {
 	g.Level = cmp.Or(g.Level, fleet.SledLevel)
@@ -101,7 +104,28 @@ func Create(ctx context.Context, tx *sqlx.Tx, g Group) (Group, error) {
 	case postgres.Violates(err, "groups_project"):
 		return g, resource.Ref(g.Project).NotFound("project")
 	}
-	return g, err
+	return g, event.RecordIf(ctx, tx, err, g.event("created", ""))
+}
+
+// CreateSpread adds the soft group that spreads a cluster's node set. It goes when the cluster does.
+func CreateSpread(ctx context.Context, tx *sqlx.Tx, clusterID uuid.UUID, project, name string, level fleet.Level) error {
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO groups (id, project, kind, name, description, policy, failure_domain, max_per_domain, cluster_id)
+		VALUES ($1, $2, 'anti_affinity', $3, 'Spreads a node set.', 'allow', $4, $5, $6)`,
+		resource.NewID(), project, name, level, maxPerDomainLimit, clusterID)
+	return err
+}
+
+func (g Group) event(happened, detail string) event.Event {
+	return event.Event{Type: string(g.Kind) + "_group." + happened, Project: g.Project, Name: g.Name, Detail: detail}
+}
+
+// loosened tells of a change after which a member that was refused might start.
+func (g Group) loosened(ctx context.Context, tx *sqlx.Tx, err error, happened, detail string) error {
+	if err == nil {
+		err = fleet.SignalRoom(ctx, tx)
+	}
+	return event.RecordIf(ctx, tx, err, g.event(happened, detail))
 }
 
 // Get returns a group, or NotFound.
@@ -109,9 +133,13 @@ func Get(ctx context.Context, q postgres.Querier, ref Ref) (Group, error) {
 	return get(ctx, q, ref, "")
 }
 
-// lock holds off the placement of every member.
+// lock holds off the placement of every member, so that a user can change the group.
 func lock(ctx context.Context, tx *sqlx.Tx, ref Ref) (Group, error) {
-	return get(ctx, tx, ref, "FOR NO KEY UPDATE")
+	g, err := get(ctx, tx, ref, "FOR NO KEY UPDATE")
+	if g.ClusterID.Valid {
+		return g, problem.New(problem.Conflict, "%s %q belongs to a cluster", g.Kind.Noun(), g.Name)
+	}
+	return g, err
 }
 
 func get(ctx context.Context, q postgres.Querier, ref Ref, locking string) (g Group, err error) {
@@ -167,7 +195,7 @@ func Update(ctx context.Context, db *postgres.DB, ref Ref, change func(Group) (G
 			UPDATE groups SET description = $2, policy = $3, failure_domain = $4, max_per_domain = $5,
 				version = version + 1, updated_at = now()
 			WHERE id = $1 RETURNING `+columns, g.ID, g.Description, g.Policy, g.Level, g.MaxPerDomain)
-		return roster, err
+		return roster, g.loosened(ctx, tx, err, "updated", "")
 	})
 }
 
@@ -179,6 +207,6 @@ func Delete(ctx context.Context, db *postgres.DB, ref Ref, expected resource.Pre
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM groups WHERE id = $1`, g.ID)
-		return err
+		return g.loosened(ctx, tx, err, "deleted", "")
 	})
 }

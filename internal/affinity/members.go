@@ -12,6 +12,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Rosters reads, in one snapshot, where the members of each group are.
@@ -32,7 +33,7 @@ func Rosters(ctx context.Context, q postgres.Querier, groups []Group) ([]Roster,
 	err := q.SelectContext(ctx, &rows, `
 		SELECT m.group_id, m.instance_id, (SELECT name FROM instances WHERE id = m.instance_id) AS instance,
 		       coalesce((SELECT domains[1] FROM sled_capacity WHERE sled_key = v.sled_key), '') AS path,
-		       v.incoming IS TRUE AS incoming, (v.state = 'migrating' AND NOT v.incoming) IS TRUE AS leaving
+		       v.incoming IS TRUE AS incoming, (v.state = 'migrating' AND NOT v.incoming) IS TRUE AS leaving, v.saga_id
 		FROM group_members m LEFT JOIN LATERAL (SELECT * FROM vmms WHERE instance_id = m.instance_id OFFSET 0) v ON true
 		WHERE m.group_id = ANY ($1) ORDER BY m.group_id, instance`, pq.Array(ids))
 	for i, row := range rows {
@@ -161,7 +162,7 @@ func Join(ctx context.Context, db *postgres.DB, group Ref, member resource.Ref) 
 		if _, err := tx.ExecContext(ctx, `INSERT INTO group_members (group_id, instance_id) VALUES ($1, $2)`, g.ID, inst.ID); err != nil {
 			return roster, err
 		}
-		if err := instance.Touch(ctx, tx, inst.ID); err != nil {
+		if err := event.RecordIf(ctx, tx, instance.Touch(ctx, tx, inst.ID), g.event("member_added", inst.Name)); err != nil {
 			return roster, err
 		}
 		return RosterOf(ctx, tx, g)
@@ -198,7 +199,7 @@ func Leave(ctx context.Context, db *postgres.DB, group Ref, member resource.Ref)
 		if _, err := tx.ExecContext(ctx, `DELETE FROM group_members WHERE group_id = $1 AND instance_id = $2`, g.ID, inst.ID); err != nil {
 			return err
 		}
-		return instance.Touch(ctx, tx, inst.ID)
+		return g.loosened(ctx, tx, instance.Touch(ctx, tx, inst.ID), "member_removed", inst.Name)
 	})
 }
 
@@ -217,5 +218,5 @@ func lockPair(ctx context.Context, tx *sqlx.Tx, group Ref, member resource.Ref) 
 		return Group{}, inst, err
 	}
 	g, err := lock(ctx, tx, group)
-	return g, inst, err
+	return g, inst, resource.First(err, inst.CheckNotNode())
 }

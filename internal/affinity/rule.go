@@ -17,6 +17,8 @@ type Place struct {
 	// Incoming marks the target of a move, and Leaving its source.
 	Incoming bool `db:"incoming"`
 	Leaving  bool `db:"leaving"`
+	// SagaID is that of the move, if there is one.
+	SagaID uuid.NullUUID `db:"saga_id"`
 }
 
 // Roster is a group with the places of its members.
@@ -42,9 +44,23 @@ func (r Roster) Offenders() []string {
 	} else {
 		// A group that moves as a whole is together where it is, and together where it will be.
 		names = append(r.strays(func(p Place) bool { return !p.Incoming }), r.strays(func(p Place) bool { return !p.Leaving })...)
+		if r.movesApart() {
+			names = append(names, r.strays(func(Place) bool { return true })...)
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// movesApart reports whether members are moving under different sagas, one of which could end without the other.
+func (r Roster) movesApart() bool {
+	sagas := map[uuid.NullUUID]bool{}
+	for _, p := range r.Places {
+		if p.Incoming || p.Leaving {
+			sagas[p.SagaID] = true
+		}
+	}
+	return len(sagas) > 1
 }
 
 func (r Roster) strays(counts func(Place) bool) (names []string) {

@@ -14,10 +14,11 @@ import (
 	"github.com/sledsched/sledsched/internal/project"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/token"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
-// authorize finds out who is calling, and whether their role allows the route.
-func (a *api) authorize(c *call, rt route) (err error) {
+// authenticate finds out who is calling.
+func (a *api) authenticate(c *call) (err error) {
 	scheme, secret, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
 	switch secret = strings.TrimSpace(secret); {
 	case a.cfg.Dev && !token.LooksIssued(secret):
@@ -30,8 +31,15 @@ func (a *api) authorize(c *call, rt route) (err error) {
 		}
 		c.secret = secret
 	}
-	exchangeOf(c.request).caller = c.caller.Name
+	c.ctx, exchangeOf(c.request).caller = event.WithActor(c.ctx, c.caller.Name), c.caller.Name
+	return nil
+}
 
+// authorize finds out whether the caller's role allows the route.
+func (a *api) authorize(c *call, rt route) error {
+	if err := a.authenticate(c); err != nil {
+		return err
+	}
 	if !slices.Contains(rt.roles, c.caller.Role) {
 		return problem.New(problem.Forbidden, "a token with the role %s may not use this route", c.caller.Role)
 	}
@@ -67,6 +75,14 @@ func (a *api) resolveProject(c *call) (err error) {
 	}
 	c.project, err = a.projectName(c, ref)
 	return err
+}
+
+// projectFilter is the one project that a list which may span them is held to, or empty for all.
+func (c *call) projectFilter() string {
+	if c.query.Get(inProject) != "" || c.caller.Role == token.Project {
+		return c.project
+	}
+	return ""
 }
 
 // projectName returns the name of a project that exists, and that the caller may see.

@@ -12,6 +12,8 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/problem"
 )
 
 // command serves an action on an instance that takes no body.
@@ -28,16 +30,52 @@ func (a *api) command(act func(context.Context, instance.Ref, *idempotency.Key) 
 	}
 }
 
+func (a *api) startInstance(c *call) (reply, error) {
+	if err := c.expectNoBody(); err != nil {
+		return reply{}, err
+	}
+	return a.placeInstance(c, http.StatusOK, a.stored(c, func(instance.Instance) (planner.Limits, error) { return planner.Limits{}, nil }),
+		func() (sagas.Outcome, error) { return a.Sagas.Start(c.ctx, c.instanceRef(), c.key) })
+}
+
 func (a *api) migrateInstance(c *call) (reply, error) {
 	body, err := decodeOptional[wire.Migration](c)
 	if err != nil {
 		return reply{}, err
 	}
-	outcome, err := a.Sagas.Migrate(c.ctx, c.instanceRef(), resource.Ref(value(body.Sled)), c.key)
-	if err != nil {
+	target := resource.Ref(value(body.Sled))
+	limits := func(inst instance.Instance) (planner.Limits, error) {
+		if inst.VMM == nil {
+			return planner.Limits{}, inst.Cannot(problem.Conflict, "migrate")
+		}
+		name, err := a.sledName(c, target)
+		return planner.LimitsOfMove(inst, name), err
+	}
+	return a.placeInstance(c, http.StatusOK, a.stored(c, limits),
+		func() (sagas.Outcome, error) { return a.Sagas.Migrate(c.ctx, c.instanceRef(), target, c.key) })
+}
+
+// stored is the needs of the instance in the path.
+func (a *api) stored(c *call, limitsOf func(instance.Instance) (planner.Limits, error)) needs {
+	return func() ([]instance.Instance, planner.Limits, error) {
+		inst, err := instance.Get(c.ctx, a.DB, c.instanceRef())
+		if err != nil {
+			return nil, planner.Limits{}, err
+		}
+		limits, err := limitsOf(inst)
+		return []instance.Instance{inst}, limits, err
+	}
+}
+
+func (a *api) placeInstance(c *call, status int, wanted needs, try func() (sagas.Outcome, error)) (reply, error) {
+	var outcome sagas.Outcome
+	if err := a.place(c, wanted, func() (err error) {
+		outcome, err = try()
+		return err
+	}); err != nil {
 		return reply{}, err
 	}
-	return a.conclude(c, outcome, http.StatusOK)
+	return a.conclude(c, outcome, status)
 }
 
 // conclude answers with the instance once its saga is done, or else with the saga.
@@ -85,7 +123,7 @@ func (a *api) resumeSaga(status int) func(*call, idempotency.Work) (reply, error
 				return value(accepted), err
 			}
 		}
-		answer, err := instanceReply(instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: resource.Ref(work.InstanceID.UUID.String())}))
+		answer, err := instanceReply(instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: resource.Ref(work.ObjectID.UUID.String())}))
 		answer.Status = status
 		return answer, err
 	}

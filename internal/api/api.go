@@ -22,6 +22,10 @@ import (
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/token"
+	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/waiting"
+	"github.com/sledsched/sledsched/internal/cluster"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Config is the API's settings.
@@ -30,6 +34,8 @@ type Config struct {
 	Dev bool
 	// MaxInFlight is how many requests are worked on at once. More are answered with 429.
 	MaxInFlight int
+	// MaxWaiting is how many more may wait for room, and how many may stream events.
+	MaxWaiting int
 	// RequestTimeout bounds the work of a request, and SagaWait how long it then waits for a saga before a 202.
 	RequestTimeout, SagaWait time.Duration
 }
@@ -41,6 +47,10 @@ type Services struct {
 	Sagas   *sagas.Service
 	Health  *health.Monitor
 	Drainer *drain.Drainer
+	Reserver *reservation.Reserver
+	Waiters *waiting.Queue
+	Clusters *cluster.Reconciler
+	Events *event.Log
 	// Ready says why the replica should get no traffic, if that is so.
 	Ready func(context.Context) error
 }
@@ -49,18 +59,22 @@ type api struct {
 	Services
 	cfg      Config
 	log      *slog.Logger
-	inFlight chan struct{}
+	// Heartbeats have places of their own, so that overload does not make sleds look unreachable.
+	inFlight, heartbeats, lingering places
 	metrics  metrics
 }
 
 // New returns the handler for every route.
 func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.Registry) http.Handler {
-	a := &api{Services: services, cfg: cfg, log: log, inFlight: make(chan struct{}, cfg.MaxInFlight)}
+	a := &api{
+Services: services, cfg: cfg, log: log, 
+inFlight: make(places, cfg.MaxInFlight), heartbeats: make(places, maxHeartbeats), lingering: make(places, cfg.MaxWaiting),
+}
 	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) })
 
 	router := chi.NewRouter()
 	for _, rt := range a.routes() {
-		router.Method(rt.method, rt.pattern, a.observe(rt.pattern, rt.quiet, a.serve(rt)))
+		router.Method(rt.method, rt.pattern, a.observe(rt.pattern, rt.heartbeat, a.serve(rt)))
 	}
 	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
 	for pattern, serve := range map[string]responder{

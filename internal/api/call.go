@@ -24,6 +24,9 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/strictjson"
 	"github.com/sledsched/sledsched/internal/token"
+	"time"
+	"github.com/sledsched/sledsched/internal/event"
+	"github.com/sledsched/sledsched/internal/instance"
 )
 
 const (
@@ -33,8 +36,15 @@ const (
 
 // call is one authorised request, read and checked.
 type call struct {
-	ctx     context.Context
+	writer http.ResponseWriter
 	request *http.Request
+	// ctx bounds the call's work, and carries who asked for it.
+	ctx     context.Context
+	cancel context.CancelFunc
+	timeout time.Duration
+	// leave gives up its place among the requests being worked on.
+	leave func()
+
 	caller  token.Token
 	secret  string
 
@@ -42,9 +52,23 @@ type call struct {
 	body    []byte
 	key     *idempotency.Key // nil if the caller sent none
 	project string           // on the routes that work in one
+	types map[string]instance.Type // those that it has looked up
 }
 
-func (c *call) read(w http.ResponseWriter, rt route) (err error) {
+// renew starts the clock on the call's work, at its beginning or after a wait.
+func (c *call) renew() {
+	if c.cancel != nil {
+		c.cancel()
+	}
+	// A write runs to its end even if the caller hangs up, so that no saga is left without its runner.
+	ctx := c.request.Context()
+	if c.request.Method != http.MethodGet {
+		ctx = context.WithoutCancel(ctx)
+	}
+	c.ctx, c.cancel = context.WithTimeout(event.WithActor(ctx, c.caller.Name), c.timeout)
+}
+
+func (c *call) read(rt route) (err error) {
 	if !isText(c.request.URL.Path) {
 		return problem.New(problem.InvalidRequest, "the path holds NUL or is not UTF-8")
 	}
@@ -52,11 +76,12 @@ func (c *call) read(w http.ResponseWriter, rt route) (err error) {
 		return err
 	}
 
-	if c.request.ContentLength <= maxBody {
-		c.body, err = io.ReadAll(http.MaxBytesReader(w, c.request.Body, maxBody))
+	limit := cmp.Or(rt.maxBody, maxBody)
+	if c.request.ContentLength <= limit {
+		c.body, err = io.ReadAll(http.MaxBytesReader(c.writer, c.request.Body, limit))
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || c.request.ContentLength > maxBody {
-		return problem.New(problem.TooLarge, "the body is larger than the limit of 1 MiB")
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || c.request.ContentLength > limit {
+		return problem.New(problem.TooLarge, "the body is larger than the limit of %d MiB", limit>>20)
 	}
 	if err != nil {
 		return problem.New(problem.InvalidRequest, "the body was cut short or came too slowly")
@@ -105,7 +130,9 @@ func (c *call) readKey() error {
 	if c.bodyIsEmpty() {
 		body = []byte("{}")
 	}
-	request := slices.Concat([]byte(c.request.URL.EscapedPath()+"?"+c.query.Encode()+"\n"), body)
+	query := maps.Clone(c.query)
+	query.Del("wait") // a retry may have less time left
+	request := slices.Concat([]byte(c.request.URL.EscapedPath()+"?"+query.Encode()+"\n"), body)
 	c.key = idempotency.NewKey(c.secret, sent[0], request)
 	return nil
 }

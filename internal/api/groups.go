@@ -40,12 +40,7 @@ func (g groups) fromWire(c *call, meta resource.Meta, w wire.GroupSettings) affi
 	}
 }
 
-func groupReply(r affinity.Roster, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(r.Meta, groupToWire(r))
-}
+var groupReply = replyWith(groupToWire)
 
 func (g groups) ref(c *call) affinity.Ref {
 	return affinity.Ref{Project: c.project, Kind: g.kind, Ref: c.ref("group")}
@@ -67,11 +62,7 @@ func (g groups) list(c *call) (reply, error) {
 }
 
 func (g groups) create(c *call) (reply, error) {
-	body, err := decode[wire.GroupSettings](c)
-	if err != nil {
-		return reply{}, err
-	}
-	return g.api.create(c, func(tx *sqlx.Tx) (reply, error) {
+	return createFrom(g.api, c, func(tx *sqlx.Tx, body wire.GroupSettings) (reply, error) {
 		created, err := affinity.Create(c.ctx, tx, g.fromWire(c, resource.Meta{}, body))
 		return groupReply(affinity.Roster{Group: created}, err)
 	})

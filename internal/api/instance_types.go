@@ -21,12 +21,7 @@ func typeFromWire(meta resource.Meta, w wire.InstanceTypeSettings) (instance.Typ
 	}, err
 }
 
-func typeReply(t instance.Type, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(t.Meta, typeToWire(t))
-}
+var typeReply = replyWith(typeToWire)
 
 func (a *api) listTypes(c *call) (reply, error) {
 	return paged(c, byName[instance.Type](), typeToWire, func(page resource.Page) ([]instance.Type, error) {

@@ -12,13 +12,14 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas"
 )
 
 func instanceToWire(inst instance.Instance) wire.Instance {
 	spec := inst.Spec
 	w := wire.Instance{
 		Record: recordOf(inst.Meta), Project: inst.Project, RunState: wire.RunState(inst.RunState()),
-		Reservation: reservationToWire(inst.VMM, spec), Target: reservationToWire(inst.Target, spec),
+		Reservation: reservationToWire(inst.VMM), Target: reservationToWire(inst.Target),
 		InstanceSettings: wire.InstanceSettings{
 			Shape: shapeToWire(spec.Shape), Name: &inst.Name, Description: &inst.Description,
 			InstanceType: optional(spec.InstanceType), SledLabels: new(wire.Labels(spec.SledLabels)), OnlySleds: &spec.OnlySleds,
@@ -29,27 +30,27 @@ func instanceToWire(inst instance.Instance) wire.Instance {
 	if inst.VMM != nil {
 		w.Sled, w.UnmetPreferences = &w.Reservation.Sled, spec.Unmet(inst.VMM.Wishes)
 	}
+	if node := spec.Node; node != nil {
+		if w.Node = (&wire.NodeOf{Cluster: node.Cluster, NodeSet: node.Set, HostClass: optional(node.HostClass)}); node.HostClass != "" {
+			w.Shape = wire.Shape{}
+		}
+	}
 	if refusal := inst.LastRefusal; refusal != nil {
 		w.LastRefusal = &wire.Refusal{Cause: *causeToWire(&refusal.Problem), RefusedAt: refusal.At}
 	}
 	return w
 }
 
-func reservationToWire(vmm *instance.VMM, spec instance.Spec) *wire.Reservation {
+func reservationToWire(vmm *instance.VMM) *wire.Reservation {
 	if vmm == nil {
 		return nil
 	}
-	w := &wire.Reservation{VMMID: vmm.ID, Sled: vmm.Path.Sled(), HardwareThreads: spec.NCPUs, ReservoirRAM: spec.Memory}
+	w := &wire.Reservation{VMMID: vmm.ID, Sled: vmm.Path.Sled(), HardwareThreads: vmm.Threads, ReservoirRAM: vmm.RAM}
 	w.Accelerators, w.NICs = sharesToWire(vmm.Devices)
 	return w
 }
 
-func instanceReply(inst instance.Instance, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(inst.Meta, instanceToWire(inst))
-}
+var instanceReply = replyWith(instanceToWire)
 
 // settingsFromWire takes the shape as it is written, whatever the instance type. It turns ids into names.
 func (c *call) settingsFromWire(q postgres.Querier, w wire.InstanceSettings) (instance.Settings, error) {
@@ -91,7 +92,7 @@ func (a *api) newInstance(c *call, w wire.InstanceSettings) (instance.Instance, 
 	settings, err := c.settingsFromWire(a.DB, w)
 	if spec := &settings.Spec; err == nil && spec.InstanceType != "" {
 		var t instance.Type
-		if t, err = instance.GetType(c.ctx, a.DB, resource.Ref(spec.InstanceType)); err == nil {
+		if t, err = a.instanceType(c, spec.InstanceType); err == nil {
 			spec.InstanceType = t.Name
 			spec.Shape, err = t.Extend(spec.Shape)
 		}
@@ -100,6 +101,21 @@ func (a *api) newInstance(c *call, w wire.InstanceSettings) (instance.Instance, 
 		return instance.Instance{}, err
 	}
 	return instance.New(c.project, value(w.Name), settings)
+}
+
+// instanceType looks a type up once for a call, however many instances of a batch name it.
+func (a *api) instanceType(c *call, ref string) (t instance.Type, err error) {
+	t, known := c.types[ref]
+	if !known {
+		if t, err = instance.GetType(c.ctx, a.DB, resource.Ref(ref)); err != nil {
+			return t, err
+		}
+		if c.types == nil {
+			c.types = map[string]instance.Type{}
+		}
+		c.types[ref] = t
+	}
+	return t, nil
 }
 
 func (c *call) instanceRef() instance.Ref {
@@ -130,13 +146,12 @@ func (a *api) createInstance(c *call) (reply, error) {
 		return reply{}, err
 	}
 	if !value(body.Start) {
+		if _, err := c.patience(); err != nil {
+			return reply{}, err
+		}
 		return a.create(c, func(tx *sqlx.Tx) (reply, error) { return instanceReply(affinity.CreateInstance(c.ctx, tx, inst)) })
 	}
-	outcome, err := a.Sagas.CreateAndStart(c.ctx, inst, c.key)
-	if err != nil {
-		return reply{}, err
-	}
-	return a.conclude(c, outcome, http.StatusCreated)
+	return a.placeInstance(c, http.StatusCreated, exactly(inst), func() (sagas.Outcome, error) { return a.Sagas.CreateAndStart(c.ctx, inst, c.key) })
 }
 
 func (a *api) getInstance(c *call) (reply, error) {
@@ -150,7 +165,7 @@ func (a *api) updateInstance(c *call) (reply, error) {
 	}
 	return instanceReply(affinity.UpdateInstance(c.ctx, a.DB, c.instanceRef(), func(tx *sqlx.Tx, old instance.Instance) (instance.Settings, error) {
 		merged, err := change.to(old.Meta, instanceToWire(old).InstanceSettings)
-		if err := resource.First(err, resource.CheckUnchanged("name", old.Name, valueOr(merged.Name, old.Name))); err != nil {
+		if err := resource.First(err, old.CheckNotNode(), resource.CheckUnchanged("name", old.Name, valueOr(merged.Name, old.Name))); err != nil {
 			return old.Settings, err
 		}
 		settings, err := c.settingsFromWire(tx, merged)

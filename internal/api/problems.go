@@ -13,6 +13,8 @@ import (
 
 var statuses = map[problem.Code]int{
 	problem.NoMatchingHardware:    http.StatusUnprocessableEntity,
+	problem.QuotaExceeded: http.StatusForbidden,
+	problem.CursorExpired: http.StatusGone,
 	problem.AffinityUnsatisfiable: http.StatusConflict,
 	problem.InsufficientCapacity:  http.StatusInsufficientStorage,
 	problem.InvalidRequest:        http.StatusBadRequest,
@@ -73,6 +75,9 @@ func causeToWire(p *problem.Problem) *wire.Cause {
 	}
 	if p.Explanation != nil {
 		cause.Explanation = explanationToWire(p.Explanation)
+	}
+	if b := p.Batch; b != nil {
+		cause.Batch = &wire.BatchRefusal{Index: b.Index, Instance: b.Instance, ProvenImpossible: b.Proven}
 	}
 	return cause
 }

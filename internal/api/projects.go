@@ -6,22 +6,42 @@ import (
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/project"
 	"github.com/sledsched/sledsched/internal/resource"
+	"math"
+	"github.com/sledsched/sledsched/internal/fleet"
 )
 
 func projectToWire(p project.Project) wire.Project {
-	return wire.Project{Record: recordOf(p.Meta), ProjectSettings: wire.ProjectSettings{Name: &p.Name, Description: &p.Description}}
+	w := wire.Project{Record: recordOf(p.Meta), ProjectSettings: wire.ProjectSettings{
+		Name: &p.Name, Description: &p.Description, Quota: quotaToWire(p.Quota),
+	}}
+	if u := p.Usage; p.Quota.IsSet() {
+		w.Usage = quotaToWire(project.Quota{MaxThreads: &u.Threads, MaxRAM: &u.RAM, MaxAccelerators: &u.Accelerators, MaxInstances: &u.Instances})
+	}
+	return w
+}
+
+func quotaToWire(q project.Quota) *wire.Quota {
+	w := &wire.Quota{Threads: q.MaxThreads, Memory: (*wire.Size)(q.MaxRAM), Instances: q.MaxInstances}
+	if q.MaxAccelerators != nil {
+		w.Accelerators = new(float64(*q.MaxAccelerators) / fleet.WholeAccelerator)
+	}
+	return w
 }
 
 func projectFromWire(meta resource.Meta, w wire.ProjectSettings) project.Project {
-	return project.Project{Meta: renamed(meta, w.Name), Description: value(w.Description)}
+	q := value(w.Quota)
+	p := project.Project{
+		Meta: renamed(meta, w.Name), Description: value(w.Description),
+		Quota: project.Quota{MaxThreads: q.Threads, MaxRAM: (*int64)(q.Memory), MaxInstances: q.Instances},
+	}
+	if q.Accelerators != nil {
+		// Held within what an integer can take, for the quota's own check to refuse.
+		p.Quota.MaxAccelerators = new(int64(min(max(math.Round(*q.Accelerators*fleet.WholeAccelerator), -1), 1<<62)))
+	}
+	return p
 }
 
-func projectReply(p project.Project, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(p.Meta, projectToWire(p))
-}
+var projectReply = replyWith(projectToWire)
 
 func (a *api) listProjects(c *call) (reply, error) {
 	return paged(c, byName[project.Project](), projectToWire, func(page resource.Page) ([]project.Project, error) {
@@ -30,11 +50,7 @@ func (a *api) listProjects(c *call) (reply, error) {
 }
 
 func (a *api) createProject(c *call) (reply, error) {
-	body, err := decode[wire.ProjectSettings](c)
-	if err != nil {
-		return reply{}, err
-	}
-	return a.create(c, func(tx *sqlx.Tx) (reply, error) {
+	return createFrom(a, c, func(tx *sqlx.Tx, body wire.ProjectSettings) (reply, error) {
 		return projectReply(project.Create(c.ctx, tx, projectFromWire(resource.Meta{}, body)))
 	})
 }

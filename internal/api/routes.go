@@ -19,8 +19,10 @@ type route struct {
 	query []string
 	// resume answers the repeat of a request that has had its effect, but whose reply is not stored.
 	resume func(*call, idempotency.Work) (reply, error)
-	// quiet routes are logged only at the debug level, unless they fail.
-	quiet bool
+	// maxBody is in bytes, where it is not the usual limit.
+	maxBody int64
+	// A heartbeat is admitted apart from other requests, and logged only at the debug level unless it fails.
+	heartbeat bool
 }
 
 // Who may use a route. A project's token is further held to its project, and a sled's to its sled.
@@ -38,15 +40,19 @@ const inProject = "project"
 func (a *api) routes() []route {
 	return slices.Concat([]route{
 		list("/v1/instances", readers, a.listInstances, inProject, "sled", "run_state"),
-		post("/v1/instances", tenants, a.createInstance, inProject).resumedBy(a.resumeSaga(http.StatusCreated)),
+		post("/v1/instances", tenants, a.createInstance, inProject, "wait").resumedBy(a.resumeSaga(http.StatusCreated)),
 		get("/v1/instances/{instance}", readers, a.getInstance, inProject),
 		patch("/v1/instances/{instance}", tenants, a.updateInstance, inProject),
 		remove("/v1/instances/{instance}", tenants, a.deleteInstance, inProject),
-		a.action("start", tenants, a.command(a.Sagas.Start)),
+		a.action("start", tenants, a.startInstance, "wait"),
 		a.action("stop", tenants, a.command(a.Sagas.Stop)),
-		a.action("migrate", tenants, a.migrateInstance),
+		a.action("migrate", tenants, a.migrateInstance, "wait"),
 		a.action("migrate/complete", tenants, a.command(a.Sagas.CompleteMigration)),
 		a.action("migrate/abort", tenants, a.command(a.Sagas.AbortMigration)),
+		{
+			method: http.MethodPost, pattern: "/v1/instance-batches", roles: tenants, query: []string{inProject, "wait"},
+			handle: a.createBatch, resume: a.resumeBatch, maxBody: maxBatchBody,
+		},
 
 		list("/v1/instance-types", readers, a.listTypes, "cpu_arch"),
 		post("/v1/instance-types", admins, a.createType),
@@ -60,11 +66,30 @@ func (a *api) routes() []route {
 		patch("/v1/sleds/{sled}", admins, a.updateSled),
 		remove("/v1/sleds/{sled}", admins, a.deleteSled),
 		list("/v1/sleds/{sled}/instances", operators, a.listSledInstances),
-		{method: http.MethodPost, pattern: "/v1/sleds/{sled}/heartbeat", roles: agents, handle: a.heartbeat, quiet: true},
+		{method: http.MethodPost, pattern: "/v1/sleds/{sled}/heartbeat", roles: agents, handle: a.heartbeat, heartbeat: true},
 		post("/v1/sleds/{sled}/drain", admins, a.drainSled, "dry_run", "concurrency").resumedBy(a.resumeDrain),
 		get("/v1/sleds/{sled}/drain", operators, a.getDrain),
 		remove("/v1/sleds/{sled}/drain", admins, a.cancelDrain),
 
+		list("/v1/host-classes", readers, a.listClasses),
+		post("/v1/host-classes", admins, a.createClass),
+		get("/v1/host-classes/{class}", readers, a.getClass),
+		patch("/v1/host-classes/{class}", admins, a.updateClass),
+		remove("/v1/host-classes/{class}", admins, a.deleteClass),
+
+		list("/v1/cluster-templates", readers, a.listTemplates),
+		post("/v1/cluster-templates", admins, a.createTemplate),
+		get("/v1/cluster-templates/{template}", readers, a.getTemplate),
+		patch("/v1/cluster-templates/{template}", admins, a.updateTemplate),
+		remove("/v1/cluster-templates/{template}", admins, a.deleteTemplate),
+
+		list("/v1/clusters", readers, a.listClusters, inProject),
+		post("/v1/clusters", tenants, a.createCluster, inProject, "wait").resumedBy(a.concludeCluster),
+		get("/v1/clusters/{cluster}", readers, a.getCluster, inProject),
+		patch("/v1/clusters/{cluster}", tenants, a.updateCluster, inProject),
+		remove("/v1/clusters/{cluster}", tenants, a.deleteCluster, inProject),
+
+		list("/v1/events", readers, a.listEvents, inProject, "after", "newest_first", "type", "name"),
 		list("/v1/sagas", readers, a.listSagas, inProject, "instance", "kind", "state", "stuck"),
 		get("/v1/sagas/{saga}", readers, a.getSaga),
 
@@ -80,6 +105,7 @@ func (a *api) routes() []route {
 		patch("/v1/tokens/{token}", admins, a.updateToken),
 		remove("/v1/tokens/{token}", admins, a.revokeToken),
 	},
+		a.questionRoutes(),
 		groups{a, affinity.Together}.routes("/v1/affinity-groups"),
 		groups{a, affinity.Apart}.routes("/v1/anti-affinity-groups"),
 	)
@@ -99,8 +125,8 @@ func (g groups) routes(base string) []route {
 	}
 }
 
-func (a *api) action(verb string, roles []token.Role, handle handler) route {
-	return post("/v1/instances/{instance}/"+verb, roles, handle, inProject).resumedBy(a.resumeSaga(http.StatusOK))
+func (a *api) action(verb string, roles []token.Role, handle handler, query ...string) route {
+	return post("/v1/instances/{instance}/"+verb, roles, handle, append(query, inProject)...).resumedBy(a.resumeSaga(http.StatusOK))
 }
 
 func (rt route) resumedBy(resume func(*call, idempotency.Work) (reply, error)) route {

@@ -8,7 +8,6 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/token"
 )
 
 func (a *api) sagaToWire(s sagas.Saga) wire.Saga {
@@ -34,10 +33,7 @@ func (a *api) listSagas(c *call) (reply, error) {
 	if err := resource.First(kindErr, stateErr, stuckErr, subjectErr); err != nil {
 		return reply{}, err
 	}
-	filter := engine.Filter{SubjectID: subject, Kind: kind, State: state, Stuck: stuck}
-	if c.query.Get(inProject) != "" || c.caller.Role == token.Project {
-		filter.Project = c.project
-	}
+	filter := engine.Filter{Project: c.projectFilter(), SubjectID: subject, Kind: kind, State: state, Stuck: stuck}
 	newestFirst := order[sagas.Saga]{cursor: func(s sagas.Saga) string { return s.ID.String() }, isID: true}
 	return paged(c, newestFirst, a.sagaToWire, func(page resource.Page) ([]sagas.Saga, error) {
 		return a.Sagas.Engine.List(c.ctx, filter, page)
@@ -62,9 +58,9 @@ func (a *api) getSaga(c *call) (reply, error) {
 	if !ref.IsID() {
 		return reply{}, ref.NotFound("saga")
 	}
-	saga, err := a.Sagas.Engine.Get(c.ctx, uuid.MustParse(string(ref)))
-	if err != nil || c.caller.Role == token.Project && saga.Subject.Project != c.caller.Project {
+	found, err := a.Sagas.Engine.List(c.ctx, engine.Filter{ID: uuid.MustParse(string(ref)), Project: c.caller.Project}, resource.Everything)
+	if err != nil || len(found) == 0 {
 		return reply{}, unlessFault(err, ref.NotFound("saga"))
 	}
-	return ok(a.sagaToWire(saga))
+	return ok(a.sagaToWire(found[0]))
 }

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"context"
+	"sync"
 	"errors"
 	"net/http"
 	"slices"
@@ -21,29 +21,40 @@ import (
 // reply is a successful answer, in the form in which it is remembered under an idempotency key.
 type reply = idempotency.Reply
 
+const maxHeartbeats = 4096
+
+// places bounds how many requests do something at once.
+type places chan struct{}
+
+// take returns Overloaded if none is free. Calling release again does nothing.
+func (p places) take() (release func(), err error) {
+	select {
+	case p <- struct{}{}:
+		return sync.OnceFunc(func() { <-p }), nil
+	default:
+		return nil, problem.New(problem.Overloaded, "this replica is working on as many requests as it can")
+	}
+}
+
 // serve takes a request from its headers to its reply.
 func (a *api) serve(rt route) responder {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		select {
-		case a.inFlight <- struct{}{}:
-			defer func() { <-a.inFlight }()
-		default:
-			return problem.New(problem.Overloaded, "this replica is working on as many requests as it can")
+	admission := a.inFlight
+	if rt.heartbeat {
+		admission = a.heartbeats
+	}
+	return func(w http.ResponseWriter, r *http.Request) (err error) {
+		c := &call{writer: w, request: r, timeout: a.cfg.RequestTimeout + a.cfg.SagaWait}
+		if c.leave, err = admission.take(); err != nil {
+			return err
 		}
+		defer c.leave()
+		c.renew()
+		defer func() { c.cancel() }()
 
-		// A write runs to its end even if the caller hangs up, so that no saga is left without its runner.
-		ctx := r.Context()
-		if r.Method != http.MethodGet {
-			ctx = context.WithoutCancel(ctx)
-		}
-		ctx, cancel := context.WithTimeout(ctx, a.cfg.RequestTimeout+a.cfg.SagaWait)
-		defer cancel()
-
-		c := &call{ctx: ctx, request: r}
 		if err := a.authorize(c, rt); err != nil {
 			return err
 		}
-		if err := c.read(w, rt); err != nil {
+		if err := c.read(rt); err != nil {
 			return err
 		}
 		if slices.Contains(rt.query, inProject) {
@@ -52,7 +63,7 @@ func (a *api) serve(rt route) responder {
 			}
 		}
 		answer, err := a.handleOnce(c, rt)
-		if err == nil {
+		if err == nil && answer.Status != 0 { // a stream has written its own
 			write(w, answer, "application/json")
 		}
 		return err
@@ -79,6 +90,12 @@ func (a *api) handleOnce(c *call, rt route) (answer reply, err error) {
 		if errors.Is(err, idempotency.ErrRepeated) {
 			continue
 		}
+		if earlier == nil && problem.From(err) != nil {
+			// What stood in its way may have been the work of its own duplicate.
+			if duplicate, _ := c.key.Lookup(c.ctx, a.DB); duplicate != nil {
+				continue
+			}
+		}
 		if err == nil && rt.resume != nil && answer.Status != http.StatusAccepted {
 			// The effect and the key are safe already. Without this, a repeat shows things as they are by then.
 			if err := c.key.Remember(c.ctx, a.DB, answer); err != nil {
@@ -104,6 +121,15 @@ func (a *api) create(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error)
 	})
 }
 
+// createFrom is create for a body that needs nothing looked up first.
+func createFrom[W any](a *api, c *call, work func(*sqlx.Tx, W) (reply, error)) (reply, error) {
+	body, err := decode[W](c)
+	if err != nil {
+		return reply{}, err
+	}
+	return a.create(c, func(tx *sqlx.Tx) (reply, error) { return work(tx, body) })
+}
+
 var encoding = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
 
 func ok[W any](body W) (reply, error) {
@@ -116,6 +142,16 @@ func versioned[W any](meta resource.Meta, body W) (reply, error) {
 	answer, err := ok(body)
 	answer.ETag = meta.ETag()
 	return answer, err
+}
+
+// replyWith makes the function that answers with an object of one kind, or with the error in its place.
+func replyWith[T interface{ Identity() resource.Meta }, W any](render func(T) W) func(T, error) (reply, error) {
+	return func(object T, err error) (reply, error) {
+		if err != nil {
+			return reply{}, err
+		}
+		return versioned(object.Identity(), render(object))
+	}
 }
 
 func deleted(err error) (reply, error) { return reply{Status: http.StatusNoContent}, err }

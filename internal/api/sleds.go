@@ -21,7 +21,7 @@ func sledToWire(s fleet.Sled) wire.Sled {
 	h := s.Hardware
 	facts, _ := h.Facts.MarshalJSON() // what was parsed can be written
 	w := wire.Sled{
-		Record: recordOf(s.Meta), Health: wire.SledHealth(s.Capacity.Health()), OverCapacity: s.Capacity.Overdrawn,
+		Record: recordOf(s.Meta), Health: wire.SledHealth(s.Capacity.Health()), OverCapacity: s.Capacity.Overdrawn, HeldWhole: s.Capacity.HeldWhole,
 		Free: wire.Free{HardwareThreads: max(s.Capacity.FreeThreads, 0), ReservoirRAM: max(s.Capacity.FreeRAM, 0)},
 		SledUpdate: wire.SledUpdate{Policy: new(wire.SledPolicy(s.Policy)), SledSettings: wire.SledSettings{
 			Name: &s.Name, Zone: &s.Zone, Rack: &s.Rack, HostClass: optional(s.HostClass), Labels: new(wire.Labels(s.Labels)),
@@ -91,12 +91,7 @@ func sledFromWire(name string, w wire.SledSettings, kept fleet.Settings) (s flee
 	return s, nil
 }
 
-func sledReply(s fleet.Sled, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(s.Meta, sledToWire(s))
-}
+var sledReply = replyWith(sledToWire)
 
 func (a *api) listSleds(c *call) (reply, error) {
 	policy, policyErr := choice(c, "policy", fleet.InService, fleet.Cordoned, fleet.Expunged)

@@ -30,12 +30,7 @@ func tokenFromWire(old token.Token, w wire.TokenSettings) token.Token {
 	return t
 }
 
-func tokenReply(t token.Token, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return versioned(t.Meta, tokenToWire(t))
-}
+var tokenReply = replyWith(tokenToWire)
 
 func (a *api) listTokens(c *call) (reply, error) {
 	role, err := choice(c, "role", token.Admin, token.Viewer, token.Project, token.Sled)

@@ -19,6 +19,7 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // State is how far a drain has come.
@@ -154,11 +155,12 @@ func (d *Drainer) Begin(ctx context.Context, ref resource.Ref, concurrency int, 
 		if concurrency == 0 && sled.Capacity.Managed {
 			fresh.Concurrency = defaultConcurrency
 		}
-		return postgres.Get[drain](ctx, tx, `
+		begun, err := postgres.Get[drain](ctx, tx, `
 			INSERT INTO drains AS d (sled_key, state, progress, next_pass_at) VALUES ($1, 'draining', $2, now() + make_interval(secs => $3))
 			ON CONFLICT (sled_key) DO UPDATE SET state = 'draining', version = d.version + 1, next_pass_at = excluded.next_pass_at,
 				progress = excluded.progress || CASE WHEN d.state = 'draining' THEN jsonb_build_object('begun', d.progress -> 'begun') ELSE '{}' END
 			RETURNING `+columns, sled.Capacity.Key, postgres.AsJSON(fresh), passLease.Seconds())
+		return begun, event.RecordIf(ctx, tx, err, begun.event("draining"))
 	})
 	if err != nil {
 		return Report{}, err
@@ -190,6 +192,9 @@ func (d *Drainer) read(ctx context.Context, ref resource.Ref) (drain, error) {
 	if sled.Policy == fleet.InService && latest.State == Draining {
 		latest.State = Cancelled // as the next pass will record
 	}
+	if latest.State == Drained && (sled.Policy == fleet.InService || sled.Capacity.Occupied()) {
+		return latest, problem.New(problem.NotFound, "sled %q has been in service since it was last drained", sled.Name)
+	}
 	return latest, postgres.OrMissing(err, problem.New(problem.NotFound, "sled %q has not been drained", sled.Name))
 }
 
@@ -199,8 +204,18 @@ func (d *Drainer) Cancel(ctx context.Context, ref resource.Ref) error {
 	if err != nil {
 		return err
 	}
-	_, err = d.db.ExecContext(ctx, `UPDATE drains SET state = 'cancelled', version = version + 1 WHERE sled_key = $1 AND state = 'draining'`, latest.SledKey)
-	return err
+	return d.db.InTx(ctx, func(tx *sqlx.Tx) error {
+		cancelled, err := postgres.Count(tx.ExecContext(ctx,
+			`UPDATE drains SET state = 'cancelled', version = version + 1 WHERE sled_key = $1 AND state = 'draining'`, latest.SledKey))
+		if cancelled == 0 {
+			return err
+		}
+		return event.Record(ctx, tx, latest.event("drain_cancelled"))
+	})
+}
+
+func (dr drain) event(happened string) event.Event {
+	return event.Event{Type: "sled." + happened, Name: dr.Sled, Sled: dr.Sled}
 }
 
 func (d *Drainer) report(ctx context.Context, dr drain) (Report, error) {

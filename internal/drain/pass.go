@@ -17,6 +17,7 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (
@@ -59,6 +60,7 @@ func (d *Drainer) advance(ctx context.Context, dr *drain) error {
 	case !sled.Capacity.Occupied():
 		dr.State = Drained
 		d.log.Info("sled drained", "sled", dr.Sled)
+		return d.db.InTx(ctx, func(tx *sqlx.Tx) error { return event.RecordIf(ctx, tx, dr.save(ctx, tx, 0), dr.event("drained")) })
 	default:
 		if len(p.Convoys) == 0 && !time.Now().Before(p.ReplanAt) {
 			if err := d.plan(ctx, sled, p); err != nil {

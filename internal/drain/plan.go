@@ -35,7 +35,7 @@ func (d *Drainer) plan(ctx context.Context, sled fleet.Sled, p *progress) error 
 			case slices.ContainsFunc(p.Begun, func(m Move) bool { return m.InstanceID == inst.ID && m.State == Moving }):
 			case inst.RunState() != instance.Running:
 				p.Stuck = append(p.Stuck, Stuck{residentOf(inst), problem.From(inst.Cannot(problem.Busy, "migrate"))})
-			case sled.Capacity.Unreachable:
+			case sled.Capacity.Unreachable && inst.VMM.Managed:
 				p.Stuck = append(p.Stuck, Stuck{residentOf(inst),
 					problem.New(problem.AgentFailed, "sled %q is unreachable; wait for it, or expunge it if it is off for good", sled.Name)})
 			default:
@@ -83,7 +83,7 @@ func withAffinityPeers(
 			if _, seen := planned[inst.ID]; seen || inst.RunState() != instance.Running {
 				continue
 			}
-			item, err := snapshot.Item(ctx, inst, planner.LimitsOfMove(inst.VMM, ""))
+			item, err := snapshot.Item(ctx, inst, planner.LimitsOfMove(inst, ""))
 			if err != nil {
 				return nil, nil, err
 			}

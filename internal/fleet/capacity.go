@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/lib/pq"
+	"context"
+	"github.com/sledsched/sledsched/internal/postgres"
 )
 
 // Level is a size of failure domain.
@@ -58,6 +60,8 @@ type Capacity struct {
 	Unreachable bool   `db:"unreachable"`
 	// Overdrawn means that the sled has shrunk below what it holds, so something free is negative.
 	Overdrawn       bool  `db:"overdrawn"`
+	// HeldWhole means that it is a node of a cluster.
+	HeldWhole bool `db:"held_whole"`
 	HardwareThreads int   `db:"hardware_threads"`
 	Threads         int   `db:"threads"` // with overcommit
 	FreeThreads     int   `db:"free_threads"`
@@ -70,7 +74,7 @@ type Capacity struct {
 }
 
 // CapacityColumns selects a Capacity from sled_capacity c.
-const CapacityColumns = `c.sled_key, c.domains[1] AS path, c.profile_id, c.policy, c.managed, c.unreachable, c.overdrawn,
+const CapacityColumns = `c.sled_key, c.domains[1] AS path, c.profile_id, c.policy, c.managed, c.unreachable, c.overdrawn, c.held_whole,
 	c.hardware_threads, c.threads, c.free_threads, c.ram, c.free_ram, c.device_kinds, c.device_sizes, c.device_free`
 
 // resized returns the counters for new hardware, with everything that is held still held.
@@ -108,6 +112,11 @@ func (c Capacity) resized(h Hardware, overcommit float64, kinds map[int32]Device
 	return c
 }
 
+// Open reports whether the sled takes new instances.
+func (c Capacity) Open() bool {
+	return c.Policy == InService && !c.Unreachable && !c.Overdrawn && !c.HeldWhole
+}
+
 // Occupied reports whether the sled holds any reservation, as each takes some memory.
 func (c Capacity) Occupied() bool { return c.FreeRAM < c.RAM }
 
@@ -133,4 +142,15 @@ func (c Capacity) freeAccelerators(kinds map[int32]DeviceKind) (thousandths int)
 		}
 	}
 	return thousandths
+}
+
+// SignalRoom tells waiting requests that something may have made room for them.
+func SignalRoom(ctx context.Context, q postgres.Querier) error {
+	_, err := q.ExecContext(ctx, `SELECT nextval('room_changes')`)
+	return err
+}
+
+// RoomSignals counts the signals so far. It may count one whose transaction has yet to commit.
+func RoomSignals(ctx context.Context, q postgres.Querier) (int64, error) {
+	return postgres.Get[int64](ctx, q, `SELECT last_value + is_called::int FROM room_changes`)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lib/pq"
 
 	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // expectHeartbeats starts the clock for a sled that has just gained an agent.
@@ -43,10 +44,13 @@ func RecordHeartbeats(ctx context.Context, q postgres.Querier, names []string, f
 			UPDATE sled_capacity SET unreachable = false WHERE sled_key = ANY (ARRAY(
 				SELECT sled_key FROM sled_capacity WHERE sled_key = ANY (ARRAY(SELECT key FROM heard WHERE unreachable))
 				FOR NO KEY UPDATE SKIP LOCKED))
-			RETURNING sled_key
+			RETURNING sled_key, nextval('room_changes')
+		), told AS (
+			INSERT INTO events (type, actor, project, name, sled)
+			SELECT 'sled.healthy', $3, '', name, name FROM heard JOIN returned ON sled_key = key
 		)
 		SELECT name, key, policy, managed, key IN (SELECT sled_key FROM returned) AS returned FROM heard`,
-		pq.StringArray(names), fresh.Seconds())
+		pq.StringArray(names), fresh.Seconds(), event.Scheduler)
 }
 
 // When this many sleds fall silent and not one is heard, the fault is taken to be on our side.
@@ -73,11 +77,16 @@ func MarkSilent(ctx context.Context, db *postgres.DB, timeout time.Duration) ([]
 		); err != nil || !listenedLongEnough {
 			return nil, err
 		}
-		return postgres.Select[string](ctx, tx, `
+		names, err := postgres.Select[string](ctx, tx, `
 			UPDATE sled_capacity SET unreachable = true WHERE sled_key = ANY (ARRAY(
 				SELECT sled_key FROM sled_heartbeats h JOIN sled_capacity c USING (sled_key)
-				WHERE h.seen_at < now() - make_interval(secs => $1) AND c.managed AND NOT c.unreachable
+				WHERE h.seen_at < now() - make_interval(secs => $1) AND c.managed AND NOT c.unreachable AND c.policy <> 'expunged'
 				FOR NO KEY UPDATE SKIP LOCKED))
 			RETURNING split_part(domains[1], '/', 3)`, timeout.Seconds())
+		events := make([]event.Event, len(names))
+		for i, name := range names {
+			events[i] = sledEvent("unreachable", name)
+		}
+		return names, event.RecordIf(ctx, tx, err, events...)
 	})
 }

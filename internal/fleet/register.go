@@ -11,6 +11,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Change returns the settings that a sled is to have. For a sled that is being
@@ -107,7 +108,26 @@ func Save(ctx context.Context, tx *sqlx.Tx, old Sled, settings Settings) (Sled, 
 			return old, err
 		}
 	}
+	if err := event.RecordIf(ctx, tx, SignalRoom(ctx, tx), sledEvent(whatHappened(old, settings), old.Name)); err != nil {
+		return old, err
+	}
 	return Get(ctx, tx, resource.Ref(old.Name))
+}
+
+func sledEvent(happened, name string) event.Event {
+	return event.Event{Type: "sled." + happened, Name: name, Sled: name}
+}
+
+func whatHappened(old Sled, next Settings) string {
+	switch {
+	case old.Version == 0:
+		return "registered"
+	case next.Policy == old.Policy:
+		return "updated"
+	case next.Policy == InService:
+		return "uncordoned"
+	}
+	return string(next.Policy)
 }
 
 func checkTransition(old Sled, next Settings) error {
@@ -120,6 +140,11 @@ func checkTransition(old Sled, next Settings) error {
 		return problem.New(problem.Conflict, "sled %q holds instances, so it cannot move to another rack or zone; drain it first", old.Name)
 	case (next.Agent.URL == "") != (old.Agent.URL == ""):
 		return problem.New(problem.Conflict, "sled %q holds instances, so it cannot gain or lose its agent; drain it first", old.Name)
+	case next.Agent.Secret != old.Agent.Secret && old.Agent.Secret != "":
+		// The secret lives beside the agent's record of its VMMs. One with another secret would
+		// report them all as gone, and they would be started again while they still ran.
+		return problem.New(problem.Conflict,
+			"sled %q holds instances that were started by an agent with another secret; use that agent's state directory, or expunge the sled if they are gone", old.Name)
 	}
 	return nil
 }
@@ -127,16 +152,16 @@ func checkTransition(old Sled, next Settings) error {
 func saveDescription(ctx context.Context, tx *sqlx.Tx, old Sled, s Settings) (key int, err error) {
 	query := `
 		UPDATE sleds SET zone = $3, rack = $4, host_class = $5, labels = $6, cpu_overcommit = $7,
-			agent_url = $8, agent_secret = $9, agent_certificate = $10, version = version + 1, updated_at = now()
+			agent_url = $8, agent_secret = $9, agent_certificate = $10, selectors = $11, version = version + 1, updated_at = now()
 		WHERE id = $1 AND name = $2 RETURNING key`
 	if old.Version == 0 {
 		old.ID = resource.NewID()
 		query = `
-			INSERT INTO sleds (id, name, zone, rack, host_class, labels, cpu_overcommit, agent_url, agent_secret, agent_certificate)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (name) DO NOTHING RETURNING key`
+			INSERT INTO sleds (id, name, zone, rack, host_class, labels, cpu_overcommit, agent_url, agent_secret, agent_certificate, selectors)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (name) DO NOTHING RETURNING key`
 	}
 	err = tx.GetContext(ctx, &key, query, old.ID, old.Name, s.Zone, s.Rack, s.HostClass, postgres.AsJSON(s.Labels),
-		s.CPUOvercommit, s.Agent.URL, s.Agent.Secret, s.Agent.Certificate)
+		s.CPUOvercommit, s.Agent.URL, s.Agent.Secret, s.Agent.Certificate, postgres.AsJSON(Selectors(s.Labels, s.HostClass)))
 	return key, postgres.OrMissing(err, errRegisteredMeanwhile)
 }
 
@@ -151,6 +176,6 @@ func Delete(ctx context.Context, db *postgres.DB, ref resource.Ref, expected res
 			return problem.New(problem.Conflict, "sled %q holds instances; drain or expunge it first", sled.Name)
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM sleds WHERE key = $1`, sled.Capacity.Key)
-		return err
+		return event.RecordIf(ctx, tx, err, sledEvent("deleted", sled.Name))
 	})
 }

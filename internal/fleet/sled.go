@@ -12,6 +12,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"maps"
 )
 
 // Policy is the operator's word on whether a sled takes instances.
@@ -56,6 +57,19 @@ type Sled struct {
 	Settings
 	Capacity    Capacity
 	FreeDevices []DeviceShare
+}
+
+// HostClassSelector is the key under which Selectors holds the host class. No label can have it.
+const HostClassSelector = "=host_class"
+
+// Selectors joins labels and a host class into the one set that placement matches.
+func Selectors(labels resource.Labels, hostClass string) resource.Labels {
+	if hostClass == "" {
+		return labels
+	}
+	selectors := resource.Labels{HostClassSelector: hostClass}
+	maps.Copy(selectors, labels)
+	return selectors
 }
 
 // Health derives the state of health.
@@ -173,6 +187,11 @@ func Agents(ctx context.Context, q postgres.Querier, keys ...int) (map[int]agent
 	return endpoints, err
 }
 
+// OutOfService returns those of the sleds that are cordoned or unreachable.
+func OutOfService(ctx context.Context, q postgres.Querier, keys []int) ([]int, error) {
+	return postgres.Select[int](ctx, q, `SELECT sled_key FROM sled_capacity WHERE sled_key = ANY ($1) AND (policy <> 'in_service' OR unreachable)`, pq.Array(keys))
+}
+
 // Filter selects sleds. Empty fields select all.
 type Filter struct {
 	Zone, Rack, HostClass string
@@ -192,17 +211,11 @@ func List(ctx context.Context, q postgres.Querier, filter Filter, page resource.
 	where.AddIfSet("c.policy = ?", string(filter.Policy))
 	where.AddIfSet(healthOfRow+" = ?", string(filter.Health))
 	if len(filter.Labels) > 0 {
-		where.Add("s.labels @> ?", postgres.AsJSON(filter.Labels))
+		where.Add("s.selectors @> ?", postgres.AsJSON(filter.Labels))
 	}
 	where.AddIfSet("s.name > ?", page.After)
 
-	var rows []sledRow
-	err := q.SelectContext(ctx, &rows, selectSleds+where.Page("s.name", page.Limit), where.Args...)
-	sleds := make([]Sled, len(rows))
-	for i, row := range rows {
-		sleds[i] = row.sled()
-	}
-	return sleds, err
+	return postgres.SelectAs(ctx, q, sledRow.sled, selectSleds+where.Page("s.name", page.Limit), where.Args...)
 }
 
 // Totals sums the sleds that have one policy and one state of health.

@@ -11,7 +11,6 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/sagas/engine"
 )
 
 var errLockResidents = errors.New("the sled holds an instance that is not locked")
@@ -82,9 +81,11 @@ func (m *Monitor) evict(ctx context.Context, tx *sqlx.Tx, sled fleet.Sled, resid
 			if vmm.SledKey != sled.Capacity.Key {
 				continue
 			}
-			held, sagaIDs = append(held, reservation.Held{InstanceID: inst.ID, VMMID: vmm.ID}), append(sagaIDs, vmm.SagaID)
+			if held = append(held, reservation.Held{InstanceID: inst.ID, VMMID: vmm.ID}); vmm.SagaID != uuid.Nil {
+				sagaIDs = append(sagaIDs, vmm.SagaID)
+			}
 			if vmm.State == instance.Running || vmm.State == instance.Migrating && !vmm.Incoming {
-				if err := instance.MarkLost(ctx, tx, inst.ID, vmm); err != nil {
+				if err := instance.MarkLost(ctx, tx, inst, "its sled was expunged"); err != nil {
 					return 0, err
 				}
 			}
@@ -93,5 +94,5 @@ func (m *Monitor) evict(ctx context.Context, tx *sqlx.Tx, sled fleet.Sled, resid
 	if err := m.reserver.Release(ctx, tx, held...); err != nil {
 		return 0, err
 	}
-	return len(held), engine.Wake(ctx, tx, sagaIDs)
+	return len(held), m.sagas.NoticeLoss(ctx, tx, sagaIDs)
 }

@@ -36,7 +36,7 @@ func (m *Monitor) Reconcile(ctx context.Context, sled fleet.Heard, report map[uu
 		state, reported := report[vmm.VMMID]
 		var released bool
 		switch {
-		case vmm.State != instance.Running:
+		case vmm.State != instance.Running || vmm.Whole:
 		case state.Ended():
 			released, err = m.lose(ctx, vmm.Held, exited)
 		case !reported && m.confirmMissing(ctx, sled, vmm.VMMID):
@@ -79,7 +79,7 @@ func (m *Monitor) lose(ctx context.Context, held reservation.Held, cause string)
 		if err != nil || len(found) == 0 || found[0].RunState() != instance.Running || found[0].VMM.ID != held.VMMID {
 			return nil, err
 		}
-		if err := instance.MarkLost(ctx, tx, held.InstanceID, found[0].VMM); err != nil {
+		if err := instance.MarkLost(ctx, tx, found[0], "its agent reports the VMM as "+cause); err != nil {
 			return nil, err
 		}
 		return &found[0], m.reserver.Release(ctx, tx, held)

@@ -56,7 +56,7 @@ type Reply struct {
 
 // Work says what a request set going, for a repeat that comes before there is a reply.
 type Work struct {
-	InstanceID uuid.NullUUID `db:"instance_id"`
+	ObjectID uuid.NullUUID `db:"object_id"`
 	SagaID     uuid.NullUUID `db:"saga_id"`
 }
 
@@ -82,7 +82,7 @@ func (k *Key) Attach(ctx context.Context, tx *sqlx.Tx, work Work) error {
 	if k == nil {
 		return nil
 	}
-	_, err := tx.ExecContext(ctx, `UPDATE idempotency_keys SET instance_id = $2, saga_id = $3 WHERE id = $1`, k.ID, work.InstanceID, work.SagaID)
+	_, err := tx.ExecContext(ctx, `UPDATE idempotency_keys SET object_id = $2, saga_id = $3 WHERE id = $1`, k.ID, work.ObjectID, work.SagaID)
 	return err
 }
 
@@ -108,7 +108,7 @@ func (k *Key) Lookup(ctx context.Context, q postgres.Querier) (*Record, error) {
 		Fingerprint uuid.UUID `db:"fingerprint"`
 		Sealed      []byte    `db:"reply"`
 	}
-	err := q.SelectContext(ctx, &rows, `SELECT fingerprint, instance_id, saga_id, reply FROM idempotency_keys WHERE id = $1`, k.ID)
+	err := q.SelectContext(ctx, &rows, `SELECT fingerprint, object_id, saga_id, reply FROM idempotency_keys WHERE id = $1`, k.ID)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}

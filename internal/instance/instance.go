@@ -11,6 +11,7 @@ import (
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // RunState is where an instance is in its life.
@@ -56,7 +57,10 @@ type VMM struct {
 	State   RunState   `json:"state"`
 	SledKey int        `json:"sled_key"`
 	Path    fleet.Path `json:"path"`
-	Managed bool       `json:"managed"`
+	// Managed means that an agent runs it.
+	Managed bool `json:"managed"`
+	Threads int `json:"threads"`
+	RAM int64 `json:"ram"`
 	// Incoming marks the target of a move.
 	Incoming bool `json:"incoming"`
 	// SagaID is zero while the VMM simply runs.
@@ -98,6 +102,23 @@ func (s Settings) InGroups() bool { return len(s.AffinityGroups)+len(s.AntiAffin
 // Cannot returns the problem for an action that the instance's state rules out.
 func (i Instance) Cannot(code problem.Code, action string) error {
 	return problem.New(code, "instance %q is %s, so it cannot %s now", i.Name, i.RunState(), action)
+}
+
+// CheckNotNode returns Conflict for a node, which only its cluster may act on.
+func (i Instance) CheckNotNode() error {
+	if node := i.Spec.Node; node != nil {
+		return problem.New(problem.Conflict, "instance %q is a node of cluster %q; change the size of node set %q instead", i.Name, node.Cluster, node.Set)
+	}
+	return nil
+}
+
+// Event tells of something that happened to the instance.
+func (i Instance) Event(happened string) event.Event {
+	e := event.Event{Type: "instance." + happened, Project: i.Project, Name: i.Name}
+	if i.VMM != nil {
+		e.Sled = i.VMM.Path.Sled()
+	}
+	return e
 }
 
 // New validates an instance and gives it an id. It stores nothing.

@@ -16,7 +16,7 @@ import (
 const selectInstances = `
 	SELECT i.id, i.name, i.version, i.created_at, i.updated_at, i.project, i.description, i.spec, i.auto_restart,
 	       i.failed, i.last_refusal,
-	       (SELECT jsonb_agg(to_jsonb(v) || (SELECT jsonb_build_object('path', domains[1], 'managed', managed)
+	       (SELECT jsonb_agg(to_jsonb(v) || (SELECT jsonb_build_object('path', domains[1], 'managed', managed AND NOT v.whole)
 	                                         FROM sled_capacity WHERE sled_key = v.sled_key))
 	        FROM vmms v WHERE v.instance_id = i.id) AS vmms,
 	       ARRAY(SELECT (SELECT kind || ' ' || name FROM groups WHERE id = group_id)
@@ -59,13 +59,7 @@ func (r row) instance() Instance {
 }
 
 func query(ctx context.Context, q postgres.Querier, clauses string, args ...any) ([]Instance, error) {
-	var rows []row
-	err := q.SelectContext(ctx, &rows, selectInstances+clauses, args...)
-	instances := make([]Instance, len(rows))
-	for i, r := range rows {
-		instances[i] = r.instance()
-	}
-	return instances, err
+	return postgres.SelectAs(ctx, q, row.instance, selectInstances+clauses, args...)
 }
 
 // Ref refers to an instance of a project.
@@ -148,6 +142,24 @@ func OnSled(ctx context.Context, q postgres.Querier, sledKey int, page resource.
 	where.Add("i.id = ANY (ARRAY(SELECT instance_id FROM vmms WHERE sled_key = ?))", sledKey)
 	where.AddIfSet("i.id > ?", page.After)
 	return query(ctx, q, where.Page("i.id", page.Limit), where.Args...)
+}
+
+// CheckNamesFree returns AlreadyExists if a stored instance has the name of one of these, which are of one project.
+func CheckNamesFree(ctx context.Context, q postgres.Querier, instances []Instance) error {
+	names := make(pq.StringArray, len(instances))
+	for i, inst := range instances {
+		names[i] = inst.Name
+	}
+	taken, err := postgres.Select[string](ctx, q, `SELECT name FROM instances WHERE project = $1 AND name = ANY ($2) LIMIT 1`, instances[0].Project, names)
+	if len(taken) > 0 {
+		return resource.Taken("instance", taken[0])
+	}
+	return err
+}
+
+// InClusters returns the nodes of these clusters, oldest first.
+func InClusters(ctx context.Context, q postgres.Querier, clusterIDs ...uuid.UUID) ([]Instance, error) {
+	return query(ctx, q, ` WHERE i.cluster_id = ANY ($1) ORDER BY i.id`, pq.Array(clusterIDs))
 }
 
 // CountByState counts the instances of every project, in one pass over them.

@@ -10,6 +10,7 @@ import (
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/google/uuid"
 )
 
 // Limits on what one instance may ask for.
@@ -71,7 +72,32 @@ type Spec struct {
 	// Strategy is empty for the service's default.
 	Strategy Strategy `json:"strategy,omitempty"`
 	Image    string   `json:"image,omitempty"`
+	// Node is set if the instance belongs to a cluster.
+	Node *Node `json:"node,omitzero"`
 }
+
+// Node says which cluster an instance belongs to.
+type Node struct {
+	ClusterID uuid.UUID `json:"cluster_id"`
+	Cluster   string    `json:"cluster"`
+	Set       string    `json:"node_set"`
+	// HostClass, if set, makes the instance stand for a whole sled of that class, on which no VMM is run.
+	HostClass string `json:"host_class,omitempty"`
+}
+
+// WholeSled is the shape of a node with a host class. What it reserves is whatever its sled has.
+var WholeSled = Shape{NCPUs: 1, Memory: resource.MinMemory}
+
+// HostClass is set if the instance stands for a whole sled.
+func (s Spec) HostClass() string {
+	if s.Node == nil {
+		return ""
+	}
+	return s.Node.HostClass
+}
+
+// Selectors is what a sled's labels and class must hold.
+func (s Spec) Selectors() resource.Labels { return fleet.Selectors(s.SledLabels, s.HostClass()) }
 
 // Thousandths is the share in the unit that accelerators are counted in.
 func (a AcceleratorNeed) Thousandths() int { return int(math.Round(a.Share * fleet.WholeAccelerator)) }

@@ -12,6 +12,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Type is a named shape. An instance copies it, so editing a type changes no instance.
@@ -80,6 +81,10 @@ func (t Type) check() error {
 	return resource.First(resource.CheckNamed(t.Name, t.Description), t.Shape.check(), t.Attributes.Check("attributes"))
 }
 
+func (t Type) event(happened string) event.Event {
+	return event.Event{Type: "instance_type." + happened, Name: t.Name}
+}
+
 const typeColumns = `id, name, description, shape, attributes, version, created_at, updated_at`
 
 type typeRow struct {
@@ -111,7 +116,7 @@ func CreateType(ctx context.Context, tx *sqlx.Tx, t Type) (Type, error) {
 	if postgres.Violates(err, "instance_types_name_unique") {
 		return t, resource.Taken("instance type", t.Name)
 	}
-	return created, err
+	return created, event.RecordIf(ctx, tx, err, t.event("created"))
 }
 
 // GetType returns a type, or NotFound.
@@ -129,13 +134,7 @@ func ListTypes(ctx context.Context, q postgres.Querier, arch string, page resour
 	var where postgres.Filter
 	where.AddIfSet("shape ->> 'cpu_arch' = ?", hardware.NormalizeArch(arch))
 	where.AddIfSet("name > ?", page.After)
-	var rows []typeRow
-	err := q.SelectContext(ctx, &rows, `SELECT `+typeColumns+` FROM instance_types`+where.Page("name", page.Limit), where.Args...)
-	types := make([]Type, len(rows))
-	for i, r := range rows {
-		types[i] = r.instanceType()
-	}
-	return types, err
+	return postgres.SelectAs(ctx, q, typeRow.instanceType, `SELECT `+typeColumns+` FROM instance_types`+where.Page("name", page.Limit), where.Args...)
 }
 
 // UpdateType applies change to a locked type.
@@ -156,9 +155,10 @@ func UpdateType(ctx context.Context, db *postgres.DB, ref resource.Ref, change f
 		if t.Meta = old.Meta; postgres.SameJSON(t, old) {
 			return old, nil
 		}
-		return queryType(ctx, tx, `
+		t, err = queryType(ctx, tx, `
 			UPDATE instance_types SET description = $2, shape = $3, attributes = $4, version = version + 1, updated_at = now()
 			WHERE id = $1 RETURNING `+typeColumns, t.ID, t.Description, postgres.AsJSON(t.Shape), postgres.AsJSON(t.Attributes))
+		return t, event.RecordIf(ctx, tx, err, t.event("updated"))
 	})
 }
 
@@ -170,6 +170,6 @@ func DeleteType(ctx context.Context, db *postgres.DB, ref resource.Ref, expected
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM instance_types WHERE id = $1`, t.ID)
-		return err
+		return event.RecordIf(ctx, tx, err, t.event("deleted"))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Insert stores a new instance, stopped and in no group.
@@ -19,7 +20,7 @@ func Insert(ctx context.Context, tx *sqlx.Tx, inst Instance) error {
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO instances (id, project, name, description, spec, auto_restart) VALUES ($1, $2, $3, $4, $5, $6)`,
 		inst.ID, inst.Project, inst.Name, inst.Description, postgres.AsJSON(inst.Spec), inst.AutoRestart)
-	return inst.InsertProblem(err)
+	return event.RecordIf(ctx, tx, inst.InsertProblem(err), inst.Event("created"))
 }
 
 // InsertProblem names the constraint, if any, that an insert of the instance ran into.
@@ -50,7 +51,7 @@ func Save(ctx context.Context, tx *sqlx.Tx, old Instance, settings Settings) (Se
 	_, err := tx.ExecContext(ctx, `
 		UPDATE instances SET description = $2, spec = $3, auto_restart = $4, version = version + 1, updated_at = now()
 		WHERE id = $1`, inst.ID, inst.Description, postgres.AsJSON(inst.Spec), inst.AutoRestart)
-	return inst.Settings, err
+	return inst.Settings, event.RecordIf(ctx, tx, err, inst.Event("updated"))
 }
 
 // Touch raises a locked instance's version, after a change to its groups.
@@ -63,7 +64,7 @@ func Touch(ctx context.Context, tx *sqlx.Tx, id uuid.UUID) error {
 func Delete(ctx context.Context, db *postgres.DB, ref Ref, expected resource.Precondition) error {
 	return db.InTx(ctx, func(tx *sqlx.Tx) error {
 		inst, err := Lock(ctx, tx, ref)
-		if err := resource.First(err, expected.Check(inst.Meta)); err != nil {
+		if err := resource.First(err, expected.Check(inst.Meta), inst.CheckNotNode()); err != nil {
 			return err
 		}
 		switch {
@@ -79,20 +80,28 @@ func Delete(ctx context.Context, db *postgres.DB, ref Ref, expected resource.Pre
 // DeleteUnplaced removes those of the locked instances that hold no reservation.
 func DeleteUnplaced(ctx context.Context, tx *sqlx.Tx, ids ...uuid.UUID) error {
 	_, err := tx.ExecContext(ctx, `
-		DELETE FROM instances i WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM vmms WHERE instance_id = i.id)`, pq.Array(ids))
+		WITH gone AS (
+			DELETE FROM instances i WHERE id = ANY ($1) AND NOT EXISTS (SELECT FROM vmms WHERE instance_id = i.id) RETURNING project, name)
+		INSERT INTO events (type, actor, project, name) SELECT 'instance.deleted', $2, project, name FROM gone`, pq.Array(ids), event.Actor(ctx))
 	return err
 }
 
-// RecordRefusal keeps a refusal on the instance, unless it has been placed or changed meanwhile.
+// RecordRefusal tells of a refusal. A stored instance also keeps it, unless it has been placed or changed meanwhile.
 func RecordRefusal(ctx context.Context, db *postgres.DB, inst Instance, refusal *problem.Problem) error {
 	return db.InTx(ctx, func(tx *sqlx.Tx) error {
-		now, err := Lock(ctx, tx, inst.Ref())
-		if err != nil || now.Placed() || now.Version != inst.Version {
-			return err
+		told := inst.Event("refused")
+		told.Detail, told.Error = refusal.Detail, refusal
+		if inst.CreatedAt.IsZero() {
+			// Nothing was acknowledged, so this need not wait for the disk.
+			_, err := tx.ExecContext(ctx, `SET LOCAL synchronous_commit = off`)
+			return event.RecordIf(ctx, tx, err, told)
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE instances SET last_refusal = $2 WHERE id = $1`,
-			inst.ID, postgres.AsJSON(Refusal{Problem: *refusal, At: time.Now().UTC()}))
-		return err
+		now, err := Lock(ctx, tx, inst.Ref())
+		if err == nil && !now.Placed() && now.Version == inst.Version {
+			_, err = tx.ExecContext(ctx, `UPDATE instances SET last_refusal = $2 WHERE id = $1`,
+				inst.ID, postgres.AsJSON(Refusal{Problem: *refusal, At: time.Now().UTC()}))
+		}
+		return event.RecordIf(ctx, tx, err, told)
 	})
 }
 
@@ -102,14 +111,16 @@ const restartDelay = `make_interval(secs => least(2 ^ least(restarts, 10) - 1, 3
 
 // MarkLost records that a locked instance's VMM, which must still exist, has
 // ended unasked. A restart is scheduled if its sled was managed.
-func MarkLost(ctx context.Context, tx *sqlx.Tx, id uuid.UUID, vmm *VMM) error {
+func MarkLost(ctx context.Context, tx *sqlx.Tx, inst Instance, why string) error {
 	_, err := tx.ExecContext(ctx, `
 		UPDATE instances SET (failed, restarts, restart_at) = (
 			SELECT true, restarts, CASE WHEN $2 THEN now() + `+restartDelay+` END
 			FROM (SELECT CASE WHEN v.created_at < now() - interval '10 minutes' THEN 0 ELSE instances.restarts END AS restarts
 			      FROM vmms v WHERE v.instance_id = $1 AND v.id = $3) recent)
-		WHERE id = $1`, id, vmm.Managed, vmm.ID)
-	return err
+		WHERE id = $1`, inst.ID, inst.VMM.Managed, inst.VMM.ID)
+	told := inst.Event("failed")
+	told.Detail = why
+	return event.RecordIf(ctx, tx, err, told)
 }
 
 // ClearLost records that the locked instances run again, or have been told to stop.

@@ -25,6 +25,8 @@ type Demand struct {
 	Asks []Ask `json:"asks"`
 	// WishSets holds each choice among the optional asks, best first, ending with none.
 	WishSets []instance.Wishes `json:"wish_sets"`
+	// Charges holds, for accelerators, the thousandths that each choice takes in all.
+	Charges []int64 `json:"charges,omitempty"`
 }
 
 func newAsk(catalog *fleet.Catalog, accepts func(fleet.DeviceKind) bool, amount, count int, optional bool, weight instance.Wishes) Ask {
@@ -60,6 +62,14 @@ func newDemand(asks []Ask, within *instance.Wishes) Demand {
 	return d
 }
 
+// charged returns the demand with its Charges filled in.
+func (d Demand) charged() Demand {
+	for _, set := range d.WishSets {
+		d.Charges = append(d.Charges, d.total(set))
+	}
+	return d
+}
+
 func (a Ask) anyOf(kinds []int32) bool {
 	return slices.ContainsFunc(a.Kinds, func(kind int32) bool { return slices.Contains(kinds, kind) })
 }
@@ -83,9 +93,11 @@ func (d Demand) atBest(kinds []int32) (wishes instance.Wishes) {
 }
 
 // Required sums the asks that are not optional.
-func (d Demand) Required() (total int64) {
+func (d Demand) Required() int64 { return d.total(0) }
+
+func (d Demand) total(wishes instance.Wishes) (total int64) {
 	for _, ask := range d.Asks {
-		if ask.Wish == 0 {
+		if wishes.Has(ask.Wish) {
 			total += int64(ask.Amount) * int64(ask.Count)
 		}
 	}
@@ -108,13 +120,16 @@ type Grant struct {
 	Amount int32
 }
 
-// fit meets the required asks and the best choice of optional ones. It makes
-// the same choices as fit_devices in reservation/sql.
-func (d Demand) fit(kinds, free []int32) (grants []Grant, wishes instance.Wishes, ok bool) {
+// fit meets the required asks and the best choice of optional ones that a quota
+// allows. It makes the same choices as fit_devices in reservation/sql.
+func (d Demand) fit(kinds, free []int32, allowed int64) (grants []Grant, wishes instance.Wishes, ok bool) {
 	if len(d.Asks) == 0 {
 		return nil, 0, true
 	}
-	for _, set := range d.WishSets {
+	for choice, set := range d.WishSets {
+		if set != 0 && d.Charges != nil && d.Charges[choice] > allowed {
+			continue
+		}
 		asks := slices.DeleteFunc(slices.Clone(d.Asks), func(a Ask) bool { return !set.Has(a.Wish) })
 		search := deviceSearch{kinds: kinds, free: slices.Clone(free)}
 		if search.assign(asks) {
@@ -124,7 +139,7 @@ func (d Demand) fit(kinds, free []int32) (grants []Grant, wishes instance.Wishes
 	return nil, 0, false
 }
 
-// The statement gives up with an error at the same point.
+// The statement gives up at the same point, and takes the sled not to fit.
 const maxDeviceSteps = 10_000
 
 type deviceSearch struct {
@@ -137,6 +152,10 @@ func (s *deviceSearch) assign(asks []Ask) bool {
 	if len(asks) == 0 {
 		return true
 	}
+	if len(asks) > 1 && !s.mayHold(asks) {
+		s.steps++
+		return false
+	}
 	var options []int
 	for slot, kind := range s.kinds {
 		if s.free[slot] >= asks[0].Amount && slices.Contains(asks[0].Kinds, kind) {
@@ -145,6 +164,24 @@ func (s *deviceSearch) assign(asks []Ask) bool {
 	}
 	slices.SortStableFunc(options, s.compare)
 	return s.take(asks, asks[0].Count, options)
+}
+
+// mayHold is may_hold in reservation/sql: a quick test that spares the search most dead ends.
+func (s *deviceSearch) mayHold(asks []Ask) bool {
+	return !slices.ContainsFunc(asks, func(a Ask) bool {
+		pieces := 0
+		for _, b := range asks {
+			if b.Amount >= a.Amount && !slices.ContainsFunc(b.Kinds, func(kind int32) bool { return !slices.Contains(a.Kinds, kind) }) {
+				pieces += b.Count
+			}
+		}
+		for slot, kind := range s.kinds {
+			if a.Amount > 0 && slices.Contains(a.Kinds, kind) {
+				pieces -= int(s.free[slot] / a.Amount)
+			}
+		}
+		return a.Amount > 0 && pieces > 0
+	})
 }
 
 func (s *deviceSearch) compare(a, b int) int {

@@ -34,47 +34,77 @@ type Evacuation struct {
 // movers are their strict affinity peers, which go along only if they must.
 // The sled must be closed in the snapshot, so that nothing is moved onto it.
 func Evacuate(from fleet.Path, movers []Mover, sleds []Sled) (plan Evacuation) {
-	byID := make(map[uuid.UUID]Mover, len(movers))
+	e := evacuation{from: from, sleds: sleds, unplanned: map[uuid.UUID]Mover{}, refusals: map[uuid.UUID]*problem.Problem{}}
 	var leaving []Item
 	for _, mover := range movers {
-		byID[mover.ID] = mover
-		if mover.From == from {
+		if e.unplanned[mover.ID] = mover; mover.From == from {
 			leaving = append(leaving, mover.Item)
 		}
 	}
 
-	refusals := map[uuid.UUID]*problem.Problem{}
 	for _, it := range HardestFirst(leaving) {
-		if _, unplanned := byID[it.ID]; !unplanned {
+		if _, unplanned := e.unplanned[it.ID]; !unplanned || e.refusals[it.ID] != nil {
 			continue
 		}
-		// Take along the peers that share its sled; failing that, those of its rack; failing that, of its zone.
-		var tried int
-		for levels := 1; levels <= len(fleet.Levels); levels++ {
-			convoy := convoyOf(it, byID, fleet.Levels[:levels])
-			if len(convoy) == tried {
-				continue
-			}
-			tried = len(convoy)
-			placements, impasse := moveTogether(convoy, sleds)
-			if impasse == nil {
-				plan.Convoys = append(plan.Convoys, placements)
-				for _, p := range placements {
-					delete(byID, p.Item.ID)
-				}
-				break
-			}
-			if refusals[it.ID] == nil {
-				refusals[it.ID] = impasse.refusalFor(it, len(convoy))
+		// Move its family in the smallest convoys that get all of it off the sled: those who share
+		// a sled, or failing that a rack, or failing that a zone. If none do, move what can be moved.
+		family := convoyOf(it, e.unplanned, fleet.Levels)
+		var convoys [][]Placement
+		for levels := 1; levels <= len(fleet.Levels) && convoys == nil && len(family) > 1; levels++ {
+			convoys = e.move(family, fleet.Levels[:levels], true)
+		}
+		if convoys == nil {
+			convoys = e.move(family, fleet.Levels[:1], false)
+		}
+		for _, convoy := range convoys {
+			for _, p := range convoy {
+				delete(e.unplanned, p.Item.ID)
 			}
 		}
+		plan.Convoys = append(plan.Convoys, convoys...)
 	}
 	for _, it := range leaving {
-		if _, unplanned := byID[it.ID]; unplanned {
-			plan.Stuck = append(plan.Stuck, Stuck{ID: it.ID, Refusal: refusals[it.ID]})
+		if _, unplanned := e.unplanned[it.ID]; unplanned {
+			plan.Stuck = append(plan.Stuck, Stuck{ID: it.ID, Refusal: e.refusals[it.ID]})
 		}
 	}
 	return plan
+}
+
+type evacuation struct {
+	from      fleet.Path
+	sleds     []Sled
+	unplanned map[uuid.UUID]Mover
+	refusals  map[uuid.UUID]*problem.Problem
+}
+
+// move plans for those of a family who are on the sled, in convoys tied at these levels.
+// With allOrNone, one that is stuck takes back the whole plan.
+func (e *evacuation) move(family []Mover, levels []fleet.Level, allOrNone bool) (convoys [][]Placement) {
+	seen := map[uuid.UUID]bool{}
+	var undo []func()
+	for _, mover := range family {
+		if seen[mover.ID] || mover.From != e.from {
+			continue
+		}
+		convoy := convoyOf(mover.Item, e.unplanned, levels)
+		placements, takeBack, impasse := moveTogether(convoy, e.sleds)
+		if impasse != nil && allOrNone {
+			for _, takeBack := range slices.Backward(undo) {
+				takeBack()
+			}
+			return nil
+		}
+		for _, member := range convoy {
+			if seen[member.ID] = true; impasse != nil {
+				e.refusals[member.ID] = impasse.refusalFor(member.Item, len(convoy))
+			}
+		}
+		if impasse == nil {
+			convoys, undo = append(convoys, placements), append(undo, takeBack)
+		}
+	}
+	return convoys
 }
 
 // convoyOf gathers the movers that strict affinity groups of these levels tie to first.
@@ -97,7 +127,7 @@ func convoyOf(first Item, movers map[uuid.UUID]Mover, levels []fleet.Level) []Mo
 }
 
 // moveTogether searches with the convoy's affinity groups following the members to their targets.
-func moveTogether(convoy []Mover, sleds []Sled) ([]Placement, *Impasse) {
+func moveTogether(convoy []Mover, sleds []Sled) (placements []Placement, takeBack func(), impasse *Impasse) {
 	var items []Item
 	var restore []func()
 	for _, mover := range convoy {
@@ -111,13 +141,19 @@ func moveTogether(convoy []Mover, sleds []Sled) ([]Placement, *Impasse) {
 			}
 		}
 	}
-	placements, impasse := Search(items, sleds)
-	if impasse != nil {
+	placements, impasse = Search(items, sleds)
+	takeBack = func() {
+		for _, p := range slices.Backward(placements) {
+			p.Undo()
+		}
 		for _, putBack := range restore {
 			putBack()
 		}
 	}
-	return placements, impasse
+	if impasse != nil {
+		takeBack()
+	}
+	return placements, takeBack, impasse
 }
 
 // refusalFor words the impasse of a convoy for one of its members.

@@ -74,13 +74,23 @@ func (it Item) Explain(classes []Class) *problem.Problem {
 		}
 	}
 
-	code := problem.InsufficientCapacity
-	if len(misses) > 0 && misses[0].causes&mismatch != 0 {
-		code = problem.NoMatchingHardware
-	} else if len(explanation.Groups) > 0 {
-		code = problem.AffinityUnsatisfiable
+	var closest *Sled
+	if len(misses) > 0 {
+		closest = &misses[0].Sled
 	}
-	return &problem.Problem{Code: code, Detail: it.sentence(code, explanation), Explanation: explanation}
+	refusal := &problem.Problem{Code: problem.InsufficientCapacity, Explanation: explanation}
+	switch charge := it.leastCharge(closest); {
+	case closest != nil && misses[0].causes&mismatch != 0:
+		refusal.Code = problem.NoMatchingHardware
+	case it.Quota != nil && !it.Quota.covers(charge):
+		refusal.Code = problem.QuotaExceeded
+		refusal.Detail = fmt.Sprintf("the project's quota does not allow %s: %s", it.subject(), it.Quota.shortages(charge))
+		return refusal
+	case len(explanation.Groups) > 0:
+		refusal.Code = problem.AffinityUnsatisfiable
+	}
+	refusal.Detail = it.sentence(refusal.Code, explanation)
+	return refusal
 }
 
 func (it Item) asked() problem.Amounts {
@@ -115,7 +125,7 @@ func (it Item) shortfall(sled *Sled) (total float64) {
 func (it Item) fragmented(misses []miss) bool {
 	var total [4]float64
 	for _, m := range misses {
-		if m.causes&^byGroups == 0 {
+		if m.causes&^(byGroups|overQuota) == 0 || it.Spec.HostClass() != "" {
 			return false // it has room
 		}
 		if m.causes&(mismatch|closed) == 0 {
@@ -149,6 +159,8 @@ func (it Item) countReasons(misses []miss) []problem.ReasonCount {
 func (it Item) constraint(m miss) string {
 	var asked []string
 	switch m.causes.first() {
+	case wrongClass:
+		return it.Spec.HostClass()
 	case wrongArch:
 		return it.Spec.CPUArch
 	case wrongHardware:
@@ -207,6 +219,10 @@ var phrases = map[problem.Reason]string{
 	problem.CurrentSled:              "its present sled",
 	problem.NotTheTarget:             "not the sled named",
 	problem.OnlySleds:                "not in only_sleds",
+	problem.HostClass: "not of the host class",
+	problem.HeldWhole: "held whole by a cluster",
+	problem.NotEmpty: "not empty",
+	problem.Quota: "beyond the quota",
 	problem.SledLabels:               "without the labels",
 	problem.Management:               "not managed in the way it needs",
 	problem.CPUArch:                  "of another architecture than",
@@ -225,8 +241,20 @@ var phrases = map[problem.Reason]string{
 	problem.AntiAffinityGroup:        "taken by its anti-affinity group",
 }
 
+func (it Item) subject() string {
+	size := plural(it.Spec.NCPUs, "vCPU") + ", " + hardware.FormatSize(it.Spec.Memory)
+	switch node := it.Spec.Node; {
+	case node == nil:
+		return fmt.Sprintf("instance %q (%s)", it.Name, size)
+	case node.HostClass != "":
+		return fmt.Sprintf("a node of set %q (a whole sled)", node.Set)
+	default:
+		return fmt.Sprintf("a node of set %q (%s)", node.Set, size)
+	}
+}
+
 func (it Item) sentence(code problem.Code, e *problem.Explanation) string {
-	subject := fmt.Sprintf("instance %q (%s, %s)", it.Name, plural(it.Spec.NCPUs, "vCPU"), hardware.FormatSize(it.Spec.Memory))
+	subject := it.subject()
 	if len(e.Reasons) == 0 {
 		return "no sled can take " + subject + ", because the fleet has none"
 	}

@@ -19,6 +19,8 @@ type Item struct {
 	*Need
 	// Groups holds the tallies of its groups, shared with the other members.
 	Groups []*affinity.Tally
+	// Quota is what its project has left, shared with the project's other items. Nil is no limit, as for a move.
+	Quota *Allowance
 }
 
 // causes is a set of reasons. The lowest bit is the one that a sled is counted under.
@@ -28,6 +30,7 @@ const (
 	currentSled causes = 1 << iota
 	notTheTarget
 	notListed
+	wrongClass
 	lacksLabels
 	wrongManagement
 	wrongArch
@@ -38,26 +41,29 @@ const (
 	cordoned
 	unreachable
 	overCapacity
+	heldWhole
+	notEmpty
 	shortOfThreads
 	shortOfMemory
 	shortOfAccelerators
 	shortOfBandwidth
 	awayFromPeers
 	besidePeers
+	overQuota
 
 	lacksHardware = wrongArch | wrongHardware | lacksAccelerators | lacksNICs
 	mismatch      = cordoned - 1 // it could not hold the instance even if empty
-	closed        = cordoned | unreachable | overCapacity
+	closed        = cordoned | unreachable | overCapacity | heldWhole
 	byGroups      = awayFromPeers | besidePeers
 )
 
 // reasons has an entry for each bit of causes.
 var reasons = []problem.Reason{
-	problem.CurrentSled, problem.NotTheTarget, problem.OnlySleds, problem.SledLabels, problem.Management,
+	problem.CurrentSled, problem.NotTheTarget, problem.OnlySleds, problem.HostClass, problem.SledLabels, problem.Management,
 	problem.CPUArch, problem.Hardware, problem.LacksAccelerators, problem.LacksNICs, problem.TooSmall,
-	problem.Cordoned, problem.Unreachable, problem.OverCapacity,
+	problem.Cordoned, problem.Unreachable, problem.OverCapacity, problem.HeldWhole, problem.NotEmpty,
 	problem.InsufficientThreads, problem.InsufficientMemory, problem.InsufficientAccelerators, problem.InsufficientBandwidth,
-	problem.AffinityGroup, problem.AntiAffinityGroup,
+	problem.AffinityGroup, problem.AntiAffinityGroup, problem.Quota,
 }
 
 func (c causes) first() causes { return c & -c }
@@ -104,22 +110,26 @@ func (v Verdict) Reasons() []problem.Reason { return v.causes.reasons() }
 func (it Item) Judge(sled *Sled) Verdict {
 	spec, profile := &it.Spec, it.catalog.Profiles[sled.ProfileID]
 	match := it.matchHardware(profile, sled.Path)
-	v := Verdict{Wishes: match.wishes}
+	v, class := Verdict{Wishes: match.wishes}, spec.HostClass()
 	v.causes = when(slices.Contains(it.Avoid, sled.Key), currentSled) |
 		when(it.Target != "" && it.Target != sled.Path.Sled(), notTheTarget) |
 		when(len(spec.OnlySleds) > 0 && !slices.Contains(spec.OnlySleds, sled.Path.Sled()), notListed) |
+		when(class != "" && class != sled.Labels[fleet.HostClassSelector], wrongClass) |
 		when(len(spec.SledLabels) > 0 && !sled.Labels.Has(spec.SledLabels), lacksLabels) |
 		when(it.Managed != nil && *it.Managed != sled.Managed, wrongManagement) |
-		when(profile.Facts.Arch != spec.CPUArch, wrongArch) |
+		when(profile.Facts.Arch != spec.CPUArch && class == "", wrongArch) |
 		when(!match.ok, wrongHardware) |
 		when(spec.NCPUs > min(sled.HardwareThreads, sled.Threads) || spec.Memory > sled.RAM, tooSmall) |
 		when(sled.Policy != fleet.InService, cordoned) |
 		when(sled.Unreachable, unreachable) |
 		when(sled.Overdrawn, overCapacity) |
+		when(sled.HeldWhole, heldWhole) |
+		when(class != "" && sled.Occupied(), notEmpty) |
+		when(it.Quota != nil && !it.Quota.covers(it.leastCharge(sled)), overQuota) |
 		when(spec.NCPUs > min(sled.HardwareThreads, sled.FreeThreads), shortOfThreads) |
 		when(spec.Memory > sled.FreeRAM, shortOfMemory)
-	v.fitDevices(it.Accelerators, sled, lacksAccelerators, shortOfAccelerators)
-	v.fitDevices(it.NICs, sled, lacksNICs, shortOfBandwidth)
+	v.fitDevices(it.Accelerators, sled, it.Quota.accelerators(), lacksAccelerators, shortOfAccelerators)
+	v.fitDevices(it.NICs, sled, 0, lacksNICs, shortOfBandwidth)
 
 	score := 0
 	for _, group := range it.Groups {
@@ -143,11 +153,11 @@ func (it Item) Judge(sled *Sled) Verdict {
 	return v
 }
 
-func (v *Verdict) fitDevices(demand Demand, sled *Sled, lacking, short causes) {
-	grants, wishes, ok := demand.fit(sled.DeviceKinds, sled.DeviceFree)
+func (v *Verdict) fitDevices(demand Demand, sled *Sled, allowed int64, lacking, short causes) {
+	grants, wishes, ok := demand.fit(sled.DeviceKinds, sled.DeviceFree, allowed)
 	if ok {
 		v.Grants, v.Wishes = append(v.Grants, grants...), v.Wishes+wishes
-	} else if _, _, ok := demand.fit(sled.DeviceKinds, sled.DeviceSizes); ok {
+	} else if _, _, ok := demand.fit(sled.DeviceKinds, sled.DeviceSizes, allowed); ok {
 		v.causes |= short
 	} else {
 		v.causes |= lacking

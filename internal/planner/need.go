@@ -21,7 +21,7 @@ import (
 // Sled is a sled in a snapshot.
 type Sled struct {
 	fleet.Capacity
-	// Labels need hold only those that some instance asks about.
+	// Labels holds its selectors, or at least those that some instance asks about.
 	Labels resource.Labels
 }
 
@@ -37,10 +37,14 @@ type Limits struct {
 	Within *instance.Wishes
 }
 
-// LimitsOfMove keeps a running VMM off its own sled, and on sleds that are
+// LimitsOfMove keeps a running instance off its own sled, and on sleds that are
 // managed as that one is. A running guest cannot gain devices.
-func LimitsOfMove(from *instance.VMM, target string) Limits {
-	return Limits{Target: target, Avoid: []int{from.SledKey}, Managed: &from.Managed, Within: &from.Wishes}
+func LimitsOfMove(inst instance.Instance, target string) Limits {
+	limits := Limits{Target: target, Avoid: []int{inst.VMM.SledKey}, Within: &inst.VMM.Wishes}
+	if inst.Spec.HostClass() == "" {
+		limits.Managed = &inst.VMM.Managed
+	}
+	return limits
 }
 
 // Need is what one placement asks of a sled, resolved against a catalog.
@@ -76,7 +80,7 @@ func NewNeed(spec instance.Spec, limits Limits, catalog *fleet.Catalog) *Need {
 	for i, nic := range spec.NICs {
 		nics = append(nics, newAsk(catalog, nic.Accepts, nic.Mbps, 1, nic.Optional, instance.NICWish(i)))
 	}
-	n.Accelerators, n.NICs = newDemand(accelerators, limits.Within), newDemand(nics, limits.Within)
+	n.Accelerators, n.NICs = newDemand(accelerators, limits.Within).charged(), newDemand(nics, limits.Within)
 
 	mentionsName := func(r hardware.Requirement) bool { return !r.IsZero() && r.Mentions("hostname") }
 	n.byName = mentionsName(spec.Hardware) || slices.ContainsFunc(spec.Prefer, mentionsName)
@@ -205,5 +209,5 @@ func (n *Need) Match(sleds []Sled) Matching {
 }
 
 func (n *Need) suits(family fleet.Family) bool {
-	return family.Arch == n.Spec.CPUArch && n.Accelerators.possibleWith(family.Kinds) && n.NICs.possibleWith(family.Kinds)
+	return (family.Arch == n.Spec.CPUArch || n.Spec.HostClass() != "") && n.Accelerators.possibleWith(family.Kinds) && n.NICs.possibleWith(family.Kinds)
 }

@@ -30,9 +30,9 @@ var remedies = []struct {
 	cures   causes
 	propose func(Item, *Sled) []proposal
 }{
-	{shortOfThreads | tooSmall, Item.fewerThreads},
-	{shortOfMemory | tooSmall, Item.lessMemory},
-	{shortOfAccelerators | lacksAccelerators, Item.otherAccelerators},
+	{shortOfThreads | tooSmall | overQuota, Item.fewerThreads},
+	{shortOfMemory | tooSmall | overQuota, Item.lessMemory},
+	{shortOfAccelerators | lacksAccelerators | overQuota, Item.otherAccelerators},
 	{shortOfBandwidth | lacksNICs, Item.otherNICs},
 	{wrongHardware, Item.looserHardware},
 	{wrongArch, Item.otherArch},
@@ -45,6 +45,9 @@ var remedies = []struct {
 // relax offers at most one change for each field, for the closest sled that it
 // would open. Each is judged before it is offered, so it is true by construction.
 func (it Item) relax(misses []miss) (offers []problem.Relaxation) {
+	if it.Spec.Node != nil {
+		return nil // its fields are not the caller's to change
+	}
 	for _, remedy := range remedies {
 		trials := 0
 		for _, m := range misses {
@@ -76,7 +79,11 @@ func propose[T any](it Item, spec instance.Spec, field string, value T, detail s
 
 func (it Item) fewerThreads(sled *Sled) []proposal {
 	spec := it.Spec
-	if spec.NCPUs = min(sled.FreeThreads, sled.HardwareThreads); spec.NCPUs < 1 || spec.Memory > sled.FreeRAM {
+	spec.NCPUs = min(sled.FreeThreads, sled.HardwareThreads)
+	if it.Quota != nil {
+		spec.NCPUs = int(min(int64(spec.NCPUs), it.Quota.Threads))
+	}
+	if spec.NCPUs < 1 || spec.Memory > sled.FreeRAM {
 		return nil
 	}
 	return []proposal{propose(it, spec, "ncpus", spec.NCPUs, fmt.Sprintf("ask for %s instead of %d", plural(spec.NCPUs, "vCPU"), it.Spec.NCPUs))}
@@ -84,7 +91,11 @@ func (it Item) fewerThreads(sled *Sled) []proposal {
 
 func (it Item) lessMemory(sled *Sled) []proposal {
 	spec := it.Spec
-	if spec.Memory = sled.FreeRAM - sled.FreeRAM%resource.MinMemory; spec.Memory < resource.MinMemory {
+	spec.Memory = sled.FreeRAM
+	if it.Quota != nil {
+		spec.Memory = min(spec.Memory, it.Quota.RAM)
+	}
+	if spec.Memory -= spec.Memory % resource.MinMemory; spec.Memory < resource.MinMemory {
 		return nil
 	}
 	return []proposal{propose(it, spec, "memory", spec.Memory,

@@ -15,15 +15,6 @@ import (
 // Beyond one pass over the fleet for each item, a search may judge this many sleds in backtracking.
 const backtrackBudget = 2_000_000
 
-// Placement is a sled for one item.
-type Placement struct {
-	Item Item
-	Path fleet.Path
-
-	sled   *Sled
-	grants []Grant
-}
-
 // Impasse says why a set of items could not all be placed.
 type Impasse struct {
 	// Item is the one at which the best attempt stopped, and Refusal is why.
@@ -39,8 +30,7 @@ type Impasse struct {
 //
 // On success the sleds and the items' tallies show the placements as made.
 func Search(items []Item, sleds []Sled) ([]Placement, *Impasse) {
-	s := search{items: HardestFirst(items), sleds: sleds, budget: len(items)*len(sleds) + backtrackBudget}
-	s.learnSymmetries()
+	s := newSearch(items, sleds)
 	if !s.enoughInTotal() {
 		s.budget, s.proven = 0, true // the one descent only finds an item to blame
 	}
@@ -54,6 +44,18 @@ func Search(items []Item, sleds []Sled) ([]Placement, *Impasse) {
 		return nil, &Impasse{Item: stopper, Refusal: refusal, Proven: true}
 	}
 	return s.finishGreedily()
+}
+
+// Fits is Search for a caller that has no use for the reasons.
+func Fits(items []Item, sleds []Sled) bool {
+	s := newSearch(items, sleds)
+	return s.enoughInTotal() && s.place(0)
+}
+
+func newSearch(items []Item, sleds []Sled) *search {
+	s := &search{items: HardestFirst(items), sleds: sleds, budget: len(items)*len(sleds) + backtrackBudget}
+	s.learnSymmetries()
+	return s
 }
 
 type search struct {
@@ -101,7 +103,7 @@ func members(items []Item, group *affinity.Tally) []Item {
 }
 
 func (it Item) restrictions() (count int) {
-	if len(it.Spec.OnlySleds) > 0 || it.Target != "" {
+	if len(it.Spec.OnlySleds) > 0 || it.Target != "" || it.Spec.HostClass() != "" {
 		count += 4
 	}
 	if len(it.Spec.SledLabels) > 0 || !it.Spec.Hardware.IsZero() {
@@ -128,13 +130,13 @@ func (s *search) place(depth int) bool {
 			return false
 		}
 		tried[s.likeness(next.sled)] = true
-		next.apply()
+		next.Apply()
 		s.made = append(s.made, next)
 		if s.place(depth + 1) {
 			return true
 		}
 		s.made = s.made[:depth]
-		next.undo()
+		next.Undo()
 		if s.budget <= 0 {
 			return false
 		}
@@ -161,7 +163,7 @@ func (s *search) next(it Item, tried map[string]bool, cramped map[string]affinit
 		}
 		better := !found || roomy && !bestRoomy || roomy == bestRoomy && verdict.Rank.Compare(bestRank) > 0
 		if allowed && better && (len(tried) == 0 || !tried[s.likeness(sled)]) {
-			best = Placement{Item: it, Path: sled.Path, sled: sled, grants: verdict.Grants}
+			best = it.PlaceOn(sled, verdict)
 			bestRank, bestRoomy, found = verdict.Rank, roomy, true
 		}
 	}
@@ -210,18 +212,26 @@ func totalOf(items []Item) (sum total) {
 }
 
 func (s *search) freeOf(sled *Sled) total {
-	if sled.Policy != fleet.InService || sled.Unreachable || sled.Overdrawn {
+	if !sled.Open() {
 		return total{}
 	}
 	return total{float64(sled.FreeThreads), float64(sled.FreeRAM), float64(freeAccelerators(sled, s.items[0].catalog))}
 }
 
 func (s *search) enoughInTotal() bool {
+	if len(s.items) == 0 {
+		return true
+	}
 	var free total
 	for i := range s.sleds {
 		free = free.plus(s.freeOf(&s.sleds[i]))
 	}
-	return free.covers(totalOf(s.items))
+	wanted := totalOf(s.items)
+	if quota := s.items[0].Quota; quota != nil {
+		left := total{float64(quota.Threads), float64(quota.RAM), float64(quota.Accelerators)}
+		return free.covers(wanted) && left.covers(wanted) && quota.Instances >= int64(len(s.items))
+	}
+	return free.covers(wanted)
 }
 
 func (s *search) learnSymmetries() {
@@ -252,39 +262,17 @@ func (s *search) likeness(sled *Sled) string {
 		domain = sled.Path.Domain(fleet.ZoneLevel)
 	}
 	s.budget -= likenessCost
-	return fmt.Sprint(domain, sled.ProfileID, sled.Managed, sled.FreeThreads, sled.FreeRAM, sled.DeviceKinds, sled.DeviceFree, sled.Labels)
+	return fmt.Sprint(domain, sled.ProfileID, sled.Managed, sled.Occupied(), sled.FreeThreads, sled.FreeRAM, sled.DeviceKinds, sled.DeviceFree, sled.Labels)
 }
 
 // What working out a likeness costs, in sleds judged.
 const likenessCost = 20
 
-func (p Placement) apply() {
-	p.shift(-1)
-	for _, group := range p.Item.Groups {
-		group.Add(affinity.Place{InstanceID: p.Item.ID, Instance: p.Item.Name, Path: p.Path, Incoming: true})
-	}
-}
-
-func (p Placement) undo() {
-	p.shift(+1)
-	for _, group := range p.Item.Groups {
-		group.Remove(p.Item.ID, p.Path)
-	}
-}
-
-func (p Placement) shift(direction int) {
-	p.sled.FreeThreads += direction * p.Item.Spec.NCPUs
-	p.sled.FreeRAM += int64(direction) * p.Item.Spec.Memory
-	for _, grant := range p.grants {
-		p.sled.DeviceFree[grant.Slot] += int32(direction) * grant.Amount
-	}
-}
-
 // finishGreedily replays the furthest attempt, and carries on to the first item that has no sled, to explain it.
 func (s *search) finishGreedily() ([]Placement, *Impasse) {
 	made := s.furthest
 	for _, p := range made {
-		p.apply()
+		p.Apply()
 	}
 	// Which device an item gets is never revisited, so with devices an exhausted search proves nothing.
 	usesDevices := slices.ContainsFunc(s.items, func(it Item) bool { return len(it.Accelerators.Asks)+len(it.NICs.Asks) > 0 })
@@ -293,12 +281,12 @@ func (s *search) finishGreedily() ([]Placement, *Impasse) {
 		if sled == nil {
 			impasse := &Impasse{Item: it, Refusal: it.Explain(EachAlone(s.sleds)), Proven: s.proven || s.budget > 0 && !usesDevices}
 			for _, p := range slices.Backward(made) {
-				p.undo()
+				p.Undo()
 			}
 			return nil, impasse
 		}
-		made = append(made, Placement{Item: it, Path: sled.Path, sled: sled, grants: verdict.Grants})
-		made[len(made)-1].apply()
+		made = append(made, it.PlaceOn(sled, verdict))
+		made[len(made)-1].Apply()
 	}
 	return made, nil
 }

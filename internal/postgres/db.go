@@ -17,6 +17,8 @@ import (
 	"github.com/lib/pq"
 	"github.com/lib/pq/pqerror"
 	"github.com/prometheus/client_golang/prometheus"
+	"cmp"
+	"strings"
 )
 
 // Querier is a pool or a transaction.
@@ -52,16 +54,12 @@ type DB struct {
 
 // Open connects, and checks that the database answers.
 func Open(ctx context.Context, cfg Config) (*DB, error) {
-	settings, err := pq.NewConfig(cfg.URL)
+	settings, err := parseURL(cfg.URL)
 	if err != nil {
-		// A URL error repeats the URL, password and all.
-		if _, quotesURL := errors.AsType[*url.Error](err); quotesURL {
-			err = errors.New("it is not a valid URL; percent-encode any punctuation in the password")
-		}
 		return nil, fmt.Errorf("database URL: %w", err)
 	}
 	settings.BinaryParameters = true // one round trip a statement, not two
-	settings.FallbackApplicationName = "schedulerd"
+	settings.ApplicationName = cmp.Or(settings.ApplicationName, "schedulerd")
 	if settings.ConnectTimeout == 0 {
 		settings.ConnectTimeout = connectTimeout
 	}
@@ -76,6 +74,9 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("database URL: %w", err)
 	}
+	if cfg.StatementTimeout > 0 {
+		connector.Dialer(dialer{patience: cfg.StatementTimeout + silenceSlack})
+	}
 	pool := sqlx.NewDb(sql.OpenDB(connector), "postgres")
 	pool.SetMaxOpenConns(cfg.MaxConns)
 	pool.SetMaxIdleConns(cfg.MaxConns)
@@ -88,6 +89,19 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		Name: "schedulerd_db_transaction_retries_total",
 		Help: "Transactions that were run again after a deadlock.",
 	})}, nil
+}
+
+// parseURL words its own errors wherever the driver's would repeat the text, password and all.
+func parseURL(text string) (pq.Config, error) {
+	text = strings.TrimSpace(text)
+	if strings.Contains(text, "://") && !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
+		return pq.Config{}, errors.New("it must begin with postgres://, with no quotes around it")
+	}
+	settings, err := pq.NewConfig(text)
+	if _, quotesURL := errors.AsType[*url.Error](err); quotesURL || err != nil && strings.Contains(err.Error(), `missing "="`) {
+		err = errors.New("it is not of the form postgres://USER:PASSWORD@HOST/NAME; percent-encode any punctuation in the password")
+	}
+	return settings, err
 }
 
 // InTx runs work in a transaction, and commits unless it fails. After a

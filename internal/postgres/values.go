@@ -99,3 +99,13 @@ func Select[T any](ctx context.Context, q Querier, query string, args ...any) ([
 	err := q.SelectContext(ctx, &rows, query, args...)
 	return rows, err
 }
+
+// SelectAs is Select with each row converted.
+func SelectAs[Row, T any](ctx context.Context, q Querier, convert func(Row) T, query string, args ...any) ([]T, error) {
+	rows, err := Select[Row](ctx, q, query, args...)
+	converted := make([]T, len(rows))
+	for i, row := range rows {
+		converted[i] = convert(row)
+	}
+	return converted, err
+}

@@ -14,6 +14,7 @@ type Code string
 // The refusals, which are outcomes of placement and not faults.
 const (
 	NoMatchingHardware    Code = "no_matching_hardware"
+	QuotaExceeded Code = "quota_exceeded"
 	AffinityUnsatisfiable Code = "affinity_unsatisfiable"
 	InsufficientCapacity  Code = "insufficient_capacity"
 )
@@ -28,6 +29,7 @@ const (
 	AlreadyExists        Code = "already_exists"
 	Conflict             Code = "conflict"
 	Busy                 Code = "busy"
+	CursorExpired Code = "cursor_expired"
 	PreconditionFailed   Code = "precondition_failed"
 	TooLarge             Code = "too_large"
 	IdempotencyKeyReused Code = "idempotency_key_reused"
@@ -40,7 +42,7 @@ const (
 // Retryable reports whether the same request may succeed later.
 func (c Code) Retryable() bool {
 	switch c {
-	case AffinityUnsatisfiable, InsufficientCapacity, Busy, Overloaded, AgentFailed, Unavailable:
+	case QuotaExceeded, AffinityUnsatisfiable, InsufficientCapacity, Busy, Overloaded, AgentFailed, Unavailable:
 		return true
 	default:
 		return false
@@ -55,6 +57,16 @@ type Problem struct {
 	Field string `json:"field,omitempty"`
 	// Explanation is set on refusals, and only on them.
 	Explanation *Explanation `json:"explanation,omitempty"`
+	// Batch is set when the explanation is about one instance of several.
+	Batch *Batch `json:"batch,omitempty"`
+}
+
+// Batch says which instance of a batch did not fit.
+type Batch struct {
+	Index    int    `json:"index"`
+	Instance string `json:"instance"`
+	// Proven means that no arrangement fits. Otherwise the search gave up.
+	Proven bool `json:"proven_impossible"`
 }
 
 func (p *Problem) Error() string { return p.Detail }

@@ -44,10 +44,11 @@ const censusQuery = `
 		          + least(greatest(free_ram, 0) / $3::float8, 1) * 1e9)::bigint << 31 | sled_key) & 2147483647 AS closest
 		FROM sled_capacity
 		WHERE policy <> 'expunged'
-		GROUP BY profile_id, policy = 'in_service', managed, unreachable, overdrawn,
+		GROUP BY profile_id, policy = 'in_service', managed, unreachable, overdrawn, held_whole,
+		         CASE WHEN $11 THEN ARRAY[threads, (free_ram < ram)::int] END,
 		         threads >= $2::float8, free_threads >= $2::float8, free_ram >= $3::float8,
 		         CASE WHEN $4 THEN device_kinds || device_free END,
-		         CASE WHEN $5::jsonb IS NOT NULL THEN sled_key IN (SELECT key FROM sleds WHERE labels @> $5) END,
+		         CASE WHEN $5::jsonb IS NOT NULL THEN sled_key IN (SELECT key FROM sleds WHERE selectors @> $5) END,
 		         CASE WHEN $6::text[] <> '{}' THEN sled_key IN (SELECT key FROM sleds WHERE name = ANY ($6)) END,
 		         CASE WHEN $7 OR sled_key = ANY ($8::int[]) OR sled_key = (SELECT key FROM sleds WHERE name = $9) THEN sled_key END,
 		         CASE WHEN $10::text[] = '{}' THEN NULL
@@ -66,8 +67,9 @@ func (s *Snapshot) census(ctx context.Context, it planner.Item) ([]planner.Class
 		}
 	}
 	var labels *resource.Labels
-	if len(it.Spec.SledLabels) > 0 {
-		labels = &it.Spec.SledLabels
+	selectors := it.Spec.Selectors()
+	if len(selectors) > 0 {
+		labels = &selectors
 	}
 	rows, err := postgres.Select[struct {
 		sledRow
@@ -75,9 +77,9 @@ func (s *Snapshot) census(ctx context.Context, it planner.Item) ([]planner.Class
 		TotalThreads float64 `db:"total_threads"`
 		TotalRAM     float64 `db:"total_ram"`
 	}](ctx, s, censusQuery,
-		pq.StringArray(slices.Collect(maps.Keys(it.Spec.SledLabels))), it.Spec.NCPUs, it.Spec.Memory,
+		pq.StringArray(slices.Collect(maps.Keys(selectors))), it.Spec.NCPUs, it.Spec.Memory,
 		len(it.Accelerators.Asks)+len(it.NICs.Asks) > 0, postgres.AsJSON(labels), pq.StringArray(it.Spec.OnlySleds),
-		it.ByName(), pq.Array(it.Avoid), it.Target, occupied)
+		it.ByName(), pq.Array(it.Avoid), it.Target, occupied, it.Spec.HostClass() != "")
 
 	classes := make([]planner.Class, len(rows))
 	for i, row := range rows {

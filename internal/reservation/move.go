@@ -33,15 +33,20 @@ func (r *Reserver) Move(
 	defer func(began time.Time) { r.metrics.observe(toMove, len(moves), began, err) }(time.Now())
 	batch := make([]*request, len(moves))
 	limits := make([]planner.Limits, len(moves))
-	var together []uuid.UUID
+	var convoy []uuid.UUID
 	for _, move := range moves {
-		together = append(together, move.Instance.ID)
+		convoy = append(convoy, move.Instance.ID)
+	}
+
+	how := together
+	if len(moves) > 1 {
+		how = patient // their sleds are fixed, so there is nothing to do but wait
 	}
 
 	for range maxTries {
 		for i, move := range moves {
-			batch[i], limits[i] = newRequest(toMove, move.Instance, move.VMMID, sagaID), planner.LimitsOfMove(move.Instance.VMM, move.Target)
-			batch[i].MovingWith = together
+			batch[i], limits[i] = newRequest(ctx, toMove, move.Instance, move.VMMID, sagaID), planner.LimitsOfMove(move.Instance, move.Target)
+			batch[i].MovingWith = convoy
 			if batch[i].Need, err = r.prepare(ctx, r.db, move.Instance.Spec, limits[i]); err != nil {
 				return err
 			}
@@ -52,7 +57,7 @@ func (r *Reserver) Move(
 			if err := key.Claim(ctx, tx); err != nil {
 				return err
 			}
-			outcomes, err := r.run(ctx, tx, batch, len(batch) > 1)
+			outcomes, err := r.run(ctx, tx, batch, how)
 			if err != nil {
 				return err
 			}
@@ -72,7 +77,7 @@ func (r *Reserver) Move(
 		if why == noRoom && len(moves) > 1 {
 			return ErrChanged // only a plan can explain a convoy, and this one's is out of date
 		}
-		if err := r.settle(ctx, why, batch[missed], moves[missed].Instance, limits[missed]); err != nil {
+		if err := r.settle(ctx, why, toMove, moves[missed].Instance, limits[missed]); err != nil {
 			return err
 		}
 	}
@@ -86,7 +91,7 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	if inst.Lost {
 		limits.Managed = new(true) // a restart has no caller who could launch it
 	}
-	req := newRequest(toReplace, inst, vmmID, inst.VMM.SagaID)
+	req := newRequest(ctx, toReplace, inst, vmmID, inst.VMM.SagaID)
 	_, err := r.catalog.Refresh(ctx, tx)
 	if err == nil {
 		req.Need, err = r.prepare(ctx, tx, inst.Spec, limits)
@@ -94,7 +99,7 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := r.run(ctx, tx, []*request{req}, true)
+	outcomes, err := r.run(ctx, tx, []*request{req}, patient)
 	switch {
 	case problem.From(err) != nil:
 		return nil, nil

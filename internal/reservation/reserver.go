@@ -108,7 +108,7 @@ func newMetrics(registry prometheus.Registerer) metrics {
 	// Series that exist from the start give right rates from the first event.
 	for _, kind := range []purpose{toStart, toRestart, toMove} {
 		for _, outcome := range []problem.Code{
-			"placed", "error", problem.NoMatchingHardware, problem.AffinityUnsatisfiable, problem.InsufficientCapacity,
+			"placed", "error", problem.NoMatchingHardware, problem.QuotaExceeded, problem.AffinityUnsatisfiable, problem.InsufficientCapacity,
 		} {
 			m.placements.WithLabelValues(string(kind), string(outcome))
 			m.duration.WithLabelValues(string(outcome))

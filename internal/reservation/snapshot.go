@@ -16,6 +16,7 @@ import (
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/project"
 )
 
 // Snapshot reads what the planner needs from one moment of the database. It takes no locks.
@@ -25,6 +26,7 @@ type Snapshot struct {
 	catalog  *fleet.Catalog
 	tallies  map[uuid.UUID]*affinity.Tally
 	groups   map[string][]*affinity.Tally // by project and group names
+	quotas map[string]*planner.Allowance
 	labels   resource.Labels              // whose keys some item asks about
 }
 
@@ -44,16 +46,45 @@ func (r *Reserver) Snapshot(ctx context.Context, read func(*Snapshot) error) err
 		return read(&Snapshot{
 			Tx: tx, reserver: r, catalog: catalog,
 			tallies: map[uuid.UUID]*affinity.Tally{}, groups: map[string][]*affinity.Tally{}, labels: resource.Labels{},
+			quotas: map[string]*planner.Allowance{},
 		})
 	})
 }
 
 // Item prepares an instance, stored or not, for the planner. It returns NotFound for an unknown group.
 func (s *Snapshot) Item(ctx context.Context, inst instance.Instance, limits planner.Limits) (planner.Item, error) {
-	maps.Copy(s.labels, inst.Spec.SledLabels)
-	groups, err := s.talliesOf(ctx, inst)
-	return planner.Item{ID: inst.ID, Name: inst.Name, Need: s.reserver.need(inst.Spec, limits, s.catalog), Groups: groups}, err
+	maps.Copy(s.labels, inst.Spec.Selectors())
+	item := planner.Item{ID: inst.ID, Name: inst.Name, Need: s.reserver.need(inst.Spec, limits, s.catalog)}
+	var err error
+	if item.Groups, err = s.talliesOf(ctx, inst); err != nil || inst.Placed() { // one that is placed has been charged
+		return item, err
+	}
+	quota, known := s.quotas[inst.Project]
+	if !known {
+		owner, err := project.Get(ctx, s, resource.Ref(inst.Project))
+		if err != nil {
+			return item, err
+		}
+		quota = planner.AllowanceOf(owner)
+		s.quotas[inst.Project] = quota
+	}
+	item.Quota = quota
+	return item, nil
 }
+
+// Items is Item for several instances with the same limits.
+func (s *Snapshot) Items(ctx context.Context, instances []instance.Instance, limits planner.Limits) (items []planner.Item, err error) {
+	items = make([]planner.Item, len(instances))
+	for i, inst := range instances {
+		if items[i], err = s.Item(ctx, inst, limits); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+// Catalog returns the hardware profiles of the snapshot's sleds.
+func (s *Snapshot) Catalog() *fleet.Catalog { return s.catalog }
 
 func (s *Snapshot) talliesOf(ctx context.Context, inst instance.Instance) ([]*affinity.Tally, error) {
 	membership := fmt.Sprint(inst.Project, inst.AffinityGroups, inst.AntiAffinityGroups)
@@ -82,7 +113,17 @@ func (s *Snapshot) talliesOf(ctx context.Context, inst instance.Instance) ([]*af
 
 // Sleds reads every sled that is not expunged, with the labels that the items so far ask about.
 func (s *Snapshot) Sleds(ctx context.Context) ([]planner.Sled, error) {
-	return readSleds(ctx, s, slices.Collect(maps.Keys(s.labels)))
+	return readSleds(ctx, s, slices.Collect(maps.Keys(s.labels)), 0, 0)
+}
+
+// SledsWithRoom reads only the sleds that have the threads and memory for the smallest of the instances.
+func (s *Snapshot) SledsWithRoom(ctx context.Context, instances []instance.Instance) ([]planner.Sled, error) {
+	threads, ram := fleet.MaxThreads, resource.MaxMemory
+	for _, inst := range instances {
+		maps.Copy(s.labels, inst.Spec.Selectors())
+		threads, ram = min(threads, inst.Spec.NCPUs), min(ram, inst.Spec.Memory)
+	}
+	return readSleds(ctx, s, slices.Collect(maps.Keys(s.labels)), threads, ram)
 }
 
 type sledRow struct {
@@ -96,15 +137,11 @@ func (row sledRow) sled() planner.Sled {
 
 // selectedLabels selects those of sled c's labels whose keys are in $1.
 const selectedLabels = `CASE WHEN $1::text[] <> '{}' THEN (
-	SELECT jsonb_object_agg(label.key, label.value) FROM sleds s, jsonb_each(s.labels) label
+	SELECT jsonb_object_agg(label.key, label.value) FROM sleds s, jsonb_each(s.selectors) label
 	WHERE s.key = c.sled_key AND label.key = ANY ($1)) END AS labels`
 
-func readSleds(ctx context.Context, q postgres.Querier, labelKeys []string) ([]planner.Sled, error) {
-	rows, err := postgres.Select[sledRow](ctx, q,
-		`SELECT `+fleet.CapacityColumns+`, `+selectedLabels+` FROM sled_capacity c WHERE policy <> 'expunged'`, pq.StringArray(labelKeys))
-	sleds := make([]planner.Sled, len(rows))
-	for i, row := range rows {
-		sleds[i] = row.sled()
-	}
-	return sleds, err
+func readSleds(ctx context.Context, q postgres.Querier, labelKeys []string, threads int, ram int64) ([]planner.Sled, error) {
+	return postgres.SelectAs(ctx, q, sledRow.sled, `
+		SELECT `+fleet.CapacityColumns+`, `+selectedLabels+` FROM sled_capacity c
+		WHERE policy <> 'expunged' AND ($2 = 0 OR free_threads >= $2 AND free_ram >= $3)`, pq.StringArray(labelKeys), threads, ram)
 }

@@ -60,7 +60,7 @@ func (s Start) purpose() purpose {
 // database may the statement have committed; its saga is then taken over.
 func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instance, err error) {
 	inst = start.Instance
-	req := newRequest(start.purpose(), inst, start.VMMID, start.SagaID)
+	req := newRequest(ctx, start.purpose(), inst, start.VMMID, start.SagaID)
 	req.SagaParams, req.SagaLease = start.SagaParams, start.SagaLease.Seconds()
 	if start.Key != nil {
 		req.KeyID, req.KeyFingerprint = start.Key.ID, start.Key.Fingerprint
@@ -81,17 +81,47 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 			return inst, inst.InsertProblem(err)
 		}
 		if out.Result == reserved {
-			inst.VMM, inst.LastRefusal = out.vmm(req), nil
-			if start.Create {
-				inst.CreatedAt, inst.UpdatedAt = out.DecidedAt, out.DecidedAt
-			}
-			return inst, nil
+			return out.started(inst, req), nil
 		}
-		if err := r.settle(ctx, out.Result, req, inst, limits); err != nil {
+		if err := r.settle(ctx, out.Result, req.Purpose, inst, limits); err != nil {
 			return inst, err
 		}
 	}
 	return inst, tooContended()
+}
+
+// started returns the instance as the statement has left it.
+func (o outcome) started(inst instance.Instance, req *request) instance.Instance {
+	inst.VMM, inst.LastRefusal = o.vmm(req), nil
+	if req.Purpose == toCreate {
+		inst.CreatedAt, inst.UpdatedAt = o.DecidedAt, o.DecidedAt
+	}
+	return inst
+}
+
+// Preview says where an instance that is not stored would be placed now, and
+// which wishes that would meet, or returns its refusal. It locks and writes nothing.
+func (r *Reserver) Preview(ctx context.Context, inst instance.Instance) (sled string, met instance.Wishes, err error) {
+	if _, err := affinity.Named(ctx, r.db, inst); err != nil {
+		return "", 0, err
+	}
+	req := newRequest(ctx, toCreate, inst, uuid.Nil, uuid.Nil)
+	for range maxTries {
+		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, planner.Limits{}); err != nil {
+			return "", 0, err
+		}
+		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1)`, postgres.AsJSON(req))
+		if err != nil {
+			return "", 0, err
+		}
+		if out.Result == reserved {
+			return out.Path.Sled(), out.Wishes, nil
+		}
+		if err := r.settle(ctx, out.Result, req.Purpose, inst, planner.Limits{}); err != nil {
+			return "", 0, err
+		}
+	}
+	return "", 0, tooContended()
 }
 
 func tooContended() error {
@@ -110,7 +140,7 @@ func (r *Reserver) send(ctx context.Context, req *request, share bool) (outcome,
 	}
 	var outcomes []outcome
 	err := r.db.RetryDeadlocks(func() (err error) {
-		outcomes, err = r.run(ctx, r.db, []*request{req}, false)
+		outcomes, err = r.run(ctx, r.db, []*request{req}, shared)
 		return err
 	})
 	if err != nil {
@@ -120,7 +150,7 @@ func (r *Reserver) send(ctx context.Context, req *request, share bool) (outcome,
 }
 
 // settle returns the error for a request that was not placed, or nil if it should be sent again.
-func (r *Reserver) settle(ctx context.Context, res result, req *request, inst instance.Instance, limits planner.Limits) error {
+func (r *Reserver) settle(ctx context.Context, res result, why purpose, inst instance.Instance, limits planner.Limits) error {
 	cause := string(res)
 	switch res {
 	case repeated:
@@ -128,7 +158,7 @@ func (r *Reserver) settle(ctx context.Context, res result, req *request, inst in
 	case exists:
 		return resource.Taken("instance", inst.Name)
 	case changed:
-		if req.Purpose != toCreate {
+		if why != toCreate {
 			return ErrChanged
 		}
 		_, err := affinity.Named(ctx, r.db, inst) // names the group that is missing

@@ -9,15 +9,13 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
-	"github.com/lib/pq"
-	"github.com/lib/pq/pqerror"
 
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
-	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // The types in this file mirror sql/1_types.sql, which describes their fields.
@@ -40,12 +38,14 @@ type request struct {
 	Need       need      `json:"need"`
 	VMMID      uuid.UUID `json:"vmm_id"`
 	SagaID     uuid.UUID `json:"saga_id"`
+	Actor string `json:"actor"`
 
 	Description        string         `json:"description"`
 	Spec               *instance.Spec `json:"spec,omitzero"`
 	AutoRestart        bool           `json:"auto_restart"`
 	AffinityGroups     []string       `json:"affinity_groups,omitempty"`
 	AntiAffinityGroups []string       `json:"anti_affinity_groups,omitempty"`
+	ClusterID uuid.UUID `json:"cluster_id,omitzero"`
 
 	Version    int64       `json:"version"`
 	CurrentVMM uuid.UUID   `json:"current_vmm,omitzero"`
@@ -62,13 +62,23 @@ type need struct {
 	Threads      int              `json:"threads"`
 	RAM          int64            `json:"ram"`
 	Devices      []planner.Demand `json:"devices,omitempty"`
-	Labels       resource.Labels  `json:"labels,omitempty"`
+	Whole bool `json:"whole"`
+	Selectors resource.Labels `json:"selectors,omitempty"`
 	OnlySleds    []string         `json:"only_sleds,omitzero"`
 	Avoid        []int            `json:"avoid,omitempty"`
 	Managed      *bool            `json:"managed,omitzero"`
 	Spread       bool             `json:"spread"`
 	Accelerators int64            `json:"accelerators"`
 }
+
+// manner is how a statement treats its requests. The function reserve describes each.
+type manner string
+
+const (
+	shared   manner = "shared"
+	together manner = "together"
+	patient  manner = "patient"
+)
 
 type result string
 
@@ -88,15 +98,23 @@ type outcome struct {
 	Path      fleet.Path                         `db:"path"`
 	Managed   bool                               `db:"managed"`
 	Wishes    instance.Wishes                    `db:"wishes"`
+	Threads int `db:"threads"`
+	RAM int64 `db:"ram"`
 	Devices   postgres.JSON[[]fleet.DeviceShare] `db:"devices"`
 	DecidedAt time.Time                          `db:"decided_at"`
 }
 
-func newRequest(why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
-	req := &request{Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version}
+func newRequest(ctx context.Context, why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
+	req := &request{
+Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version,
+		Actor: event.Actor(ctx),
+}
 	if why == toCreate {
 		req.Description, req.Spec, req.AutoRestart = inst.Description, &inst.Spec, inst.AutoRestart
 		req.AffinityGroups, req.AntiAffinityGroups = inst.AffinityGroups, inst.AntiAffinityGroups
+	}
+	if inst.Spec.Node != nil {
+		req.ClusterID = inst.Spec.Node.ClusterID
 	}
 	if inst.VMM != nil {
 		req.CurrentVMM = inst.VMM.ID
@@ -110,12 +128,12 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instanc
 	var sleds []planner.Sled
 	if wanted.ByName() {
 		var err error
-		if sleds, err = readSleds(ctx, q, nil); err != nil {
+		if sleds, err = readSleds(ctx, q, nil, 0, 0); err != nil {
 			return need{}, err
 		}
 	}
 	n := need{
-		Matching: wanted.Match(sleds), Threads: spec.NCPUs, RAM: spec.Memory, Labels: spec.SledLabels,
+		Matching: wanted.Match(sleds), Threads: spec.NCPUs, RAM: spec.Memory, Whole: spec.HostClass() != "", Selectors: spec.Selectors(),
 		Avoid: limits.Avoid, Managed: limits.Managed,
 		Spread: wanted.Spec.Strategy == instance.Spread, Accelerators: wanted.Accelerators.Required(),
 	}
@@ -137,16 +155,15 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instanc
 	return n, nil
 }
 
-// run sends the statement. A patient one waits for any sled, and its caller retries a deadlock.
-func (r *Reserver) run(ctx context.Context, q postgres.Querier, batch []*request, patient bool) ([]outcome, error) {
-	outcomes, err := postgres.Select[outcome](ctx, q, `
-		SELECT result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
-		       coalesce(wishes, 0) AS wishes, devices, now() AS decided_at
-		FROM `+r.schema+`.reserve($1, $2)`, postgres.AsJSON(batch), patient)
-	switch {
-	case len(batch) == 1 && pq.As(err, pqerror.ProgramLimitExceeded) != nil:
-		return nil, problem.Invalid("accelerators", "there are too many ways to combine the devices asked for; use fewer entries with a share")
-	case err != nil:
+const selectOutcomes = `
+	SELECT result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
+	       coalesce(wishes, 0) AS wishes, coalesce(threads, 0) AS threads, coalesce(ram, 0) AS ram, devices, now() AS decided_at
+	FROM `
+
+// run sends the statement.
+func (r *Reserver) run(ctx context.Context, q postgres.Querier, batch []*request, how manner) ([]outcome, error) {
+	outcomes, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, postgres.AsJSON(batch), how)
+	if err != nil {
 		return nil, fmt.Errorf("reserve: %w", err)
 	}
 	return outcomes, nil
@@ -158,7 +175,7 @@ func (r *Reserver) runShared(ctx context.Context, batch []*request) ([]outcome, 
 	sorted := slices.SortedStableFunc(slices.Values(batch), func(a, b *request) int {
 		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.Name, b.Name))
 	})
-	answers, err := r.run(ctx, r.db, sorted, false)
+	answers, err := r.run(ctx, r.db, sorted, shared)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +190,7 @@ func (r *Reserver) runShared(ctx context.Context, batch []*request) ([]outcome, 
 func (o outcome) vmm(req *request) *instance.VMM {
 	vmm := &instance.VMM{
 		ID: req.VMMID, State: instance.Starting, SledKey: o.SledKey, Path: o.Path, Managed: o.Managed,
-		SagaID: req.SagaID, Wishes: o.Wishes, Devices: o.Devices.V,
+		SagaID: req.SagaID, Wishes: o.Wishes, Threads: o.Threads, RAM: o.RAM, Devices: o.Devices.V,
 	}
 	if req.Purpose == toMove {
 		vmm.State, vmm.Incoming = instance.Migrating, true

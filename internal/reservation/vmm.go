@@ -52,25 +52,23 @@ func (r *Reserver) mark(ctx context.Context, tx *sqlx.Tx, state instance.RunStat
 	return postgres.Get[int](ctx, tx, `SELECT `+r.schema+`.settle($1, $2, $3)`, instanceIDs, vmmIDs, state)
 }
 
-// MarkStopping puts a locked instance's VMM under a stop saga.
-func MarkStopping(ctx context.Context, tx *sqlx.Tx, held Held, sagaID uuid.UUID) error {
-	_, err := tx.ExecContext(ctx, `UPDATE vmms SET state = 'stopping', saga_id = $3 WHERE instance_id = $1 AND id = $2`,
-		held.InstanceID, held.VMMID, sagaID)
+// MarkUnderSaga puts the VMMs of locked instances into a state that a saga will bring to an end.
+func MarkUnderSaga(ctx context.Context, tx *sqlx.Tx, state instance.RunState, sagaID uuid.UUID, held ...Held) error {
+	instanceIDs, vmmIDs := columnsOf(held)
+	_, err := tx.ExecContext(ctx, `UPDATE vmms SET state = $3, saga_id = $4 WHERE instance_id = ANY ($1) AND id = ANY ($2)`,
+		instanceIDs, vmmIDs, state, sagaID)
 	return err
-}
-
-// Exists reports whether the reservation is still held.
-func Exists(ctx context.Context, q postgres.Querier, held Held) (bool, error) {
-	return postgres.Get[bool](ctx, q, `SELECT EXISTS (SELECT FROM vmms WHERE instance_id = $1 AND id = $2)`, held.InstanceID, held.VMMID)
 }
 
 // Resident is a reservation on a sled.
 type Resident struct {
 	Held
 	State instance.RunState `db:"state"`
+	// Whole means that it is a node that holds the sled, and that no agent runs it.
+	Whole bool `db:"whole"`
 }
 
 // OnSled lists the reservations on a sled.
 func OnSled(ctx context.Context, q postgres.Querier, sledKey int) ([]Resident, error) {
-	return postgres.Select[Resident](ctx, q, `SELECT instance_id, id, state FROM vmms WHERE sled_key = $1`, sledKey)
+	return postgres.Select[Resident](ctx, q, `SELECT instance_id, id, state, whole FROM vmms WHERE sled_key = $1`, sledKey)
 }

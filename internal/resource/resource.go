@@ -38,7 +38,10 @@ type Precondition []string
 
 // Check returns a PreconditionFailed unless m is a version that the caller accepts.
 func (p Precondition) Check(m Meta) error {
-	if p == nil || slices.Contains(p, "*") || slices.Contains(p, m.ETag()) {
+	switch {
+	case p != nil && m.Version == 0:
+		return problem.New(problem.PreconditionFailed, "%q does not exist, so If-Match cannot hold", m.Name)
+	case p == nil || slices.Contains(p, "*") || slices.Contains(p, m.ETag()):
 		return nil
 	}
 	return problem.New(problem.PreconditionFailed, "%q has changed since it was read: its ETag is now %s", m.Name, m.ETag())

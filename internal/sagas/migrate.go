@@ -14,6 +14,7 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // A target receives the guest paused, and runs it only at "activate". So until
@@ -61,7 +62,7 @@ func (s *Service) Migrate(ctx context.Context, ref instance.Ref, target resource
 func (s *Service) MigrateTogether(
 	ctx context.Context, moves []reservation.Move, key *idempotency.Key, record func(tx *sqlx.Tx, sagaID uuid.UUID) error,
 ) (Outcome, error) {
-	var params Params
+	params := Params{Actor: event.Actor(ctx)}
 	for i := range moves {
 		moves[i].VMMID = uuid.New()
 		params.Legs = append(params.Legs, Leg{InstanceID: moves[i].Instance.ID, VMM: moves[i].VMMID, Source: moves[i].Instance.VMM.ID})
@@ -74,7 +75,11 @@ func (s *Service) MigrateTogether(
 	saga := s.Engine.New(resource.NewID(), KindMigrate, subjectOf(first), params)
 	outcome := Outcome{Instance: first, SagaID: saga.ID, Pending: managed}
 	insert := s.Engine.Insert
-	if !managed {
+	whole := first.Spec.HostClass() != ""
+	switch {
+	case whole: // there is no guest to move, so its cluster simply gets the other sled
+		saga.State, saga.Step = engine.Done, "release"
+	case !managed:
 		insert, saga.Step = s.Engine.InsertParked, "transfer" // which the caller does
 	}
 
@@ -82,15 +87,22 @@ func (s *Service) MigrateTogether(
 		source := *first.VMM
 		source.State, source.SagaID = instance.Migrating, saga.ID
 		outcome.Instance.VMM, outcome.Instance.Target = &source, targets[0]
-		if err := insert(ctx, tx, saga); err != nil {
+		if err := resource.First(insert(ctx, tx, saga), tell(ctx, tx, &saga, "migrating")); err != nil {
 			return err
+		}
+		if whole {
+			if err := s.releaseSources(ctx, tx, &saga); err != nil {
+				return err
+			}
+			targets[0].State, targets[0].Incoming = instance.Running, false
+			outcome.Instance.VMM, outcome.Instance.Target = targets[0], nil
 		}
 		if err := key.Attach(ctx, tx, outcome.work()); err != nil || record == nil {
 			return err
 		}
 		return record(tx, saga.ID)
 	})
-	if err == nil && managed {
+	if err == nil && (managed || whole) {
 		s.Engine.Launch(saga)
 	}
 	return outcome, err
@@ -104,12 +116,36 @@ func (s *Service) CompleteMigration(ctx context.Context, ref instance.Ref, key *
 		if leg.Arrived = true; inst.Target == nil && len(legs) == 1 {
 			return problem.New(problem.Conflict, "the target sled of instance %q has been expunged; abort the migration", inst.Name)
 		}
-		if slices.ContainsFunc(legs, func(leg Leg) bool { return !leg.Arrived }) {
-			return nil
-		}
-		saga.State, saga.Step = engine.Done, "release"
-		return s.releaseSources(ctx, tx, saga)
+		return s.finishIfAllReported(ctx, tx, saga)
 	})
+}
+
+// finishIfAllReported ends an open migration once no instance is left that its caller could report on.
+func (s *Service) finishIfAllReported(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
+	instances, err := lockByID(ctx, tx, saga.Params)
+	if err != nil || slices.ContainsFunc(saga.Params.Legs, func(leg Leg) bool {
+		vmms := instances[leg.InstanceID].VMMs()
+		return !leg.Arrived && len(vmms) > 0 && vmms[0].SagaID == saga.ID
+	}) {
+		return err
+	}
+	if !slices.ContainsFunc(saga.Params.Legs, func(leg Leg) bool { return leg.Arrived }) {
+		saga.State, saga.FailedStep, saga.Step, saga.Error = engine.Unwound, saga.Step, "reserve", problem.From(sledExpunged())
+		return nil
+	}
+	saga.State, saga.Step = engine.Done, "release"
+	return s.releaseSources(ctx, tx, saga)
+}
+
+// NoticeLoss tells sagas that a VMM of theirs has gone with its sled. One that is
+// stuck tries again at once, and an open migration with nothing left to report ends.
+func (s *Service) NoticeLoss(ctx context.Context, tx *sqlx.Tx, sagaIDs []uuid.UUID) error {
+	for _, id := range sagaIDs {
+		if _, err := s.Engine.Resume(ctx, tx, id, func(saga *Saga) error { return s.finishIfAllReported(ctx, tx, saga) }); err != nil {
+			return err
+		}
+	}
+	return engine.Wake(ctx, tx, sagaIDs)
 }
 
 // AbortMigration takes the caller's word that an instance, and any that move with it, stay on their unmanaged sources.
@@ -173,7 +209,7 @@ func (s *Service) releaseTargets(ctx context.Context, tx *sqlx.Tx, saga *Saga) e
 	}
 	_, err := s.reserver.MarkRunning(ctx, tx, saga.Params.held(sourceVMM)...)
 	saga.Params.forgetURIs()
-	return err
+	return resource.First(err, tell(ctx, tx, saga, "migration_unwound"))
 }
 
 // releaseSources makes each target its instance's VMM. An instance whose target was lost has failed.
@@ -186,7 +222,7 @@ func (s *Service) releaseSources(ctx context.Context, tx *sqlx.Tx, saga *Saga) e
 	for _, leg := range saga.Params.Legs {
 		inst := instances[leg.InstanceID]
 		if (leg.Lost || inst.Target == nil) && inst.VMM != nil && inst.VMM.ID == leg.Source {
-			if err := instance.MarkLost(ctx, tx, inst.ID, inst.VMM); err != nil {
+			if err := instance.MarkLost(ctx, tx, inst, "its target was lost in a migration"); err != nil {
 				return err
 			}
 		}
@@ -199,7 +235,7 @@ func (s *Service) releaseSources(ctx context.Context, tx *sqlx.Tx, saga *Saga) e
 	}
 	_, err = s.reserver.MarkRunning(ctx, tx, saga.Params.held(ownVMM)...)
 	saga.Params.forgetURIs()
-	return err
+	return resource.First(err, tell(ctx, tx, saga, "migrated"))
 }
 
 func (p Params) forgetURIs() {

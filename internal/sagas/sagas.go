@@ -18,6 +18,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // The kinds of saga.
@@ -30,6 +31,8 @@ const (
 // Params is what a saga remembers.
 type Params struct {
 	Legs []Leg `json:"legs"`
+	// Actor is who asked for it.
+	Actor string `json:"actor"`
 	// Created means that the start made its instances, so unwinding deletes them.
 	Created bool `json:"created,omitzero"`
 	// Activated means that a migration's target has run, so that there is no way back.
@@ -117,7 +120,7 @@ func joining(inst instance.Instance) Outcome {
 
 func (o Outcome) work() idempotency.Work {
 	return idempotency.Work{
-		InstanceID: uuid.NullUUID{UUID: o.Instance.ID, Valid: true},
+		ObjectID: uuid.NullUUID{UUID: o.Instance.ID, Valid: true},
 		SagaID:     uuid.NullUUID{UUID: o.SagaID, Valid: o.Pending},
 	}
 }
@@ -174,6 +177,18 @@ func (p Params) held(side func(Leg) uuid.UUID) []reservation.Held {
 		held[i] = reservation.Held{InstanceID: leg.InstanceID, VMMID: side(leg)}
 	}
 	return held
+}
+
+// tell records that something happened to each of the saga's instances, in the name of whoever asked for the saga.
+func tell(ctx context.Context, tx *sqlx.Tx, saga *Saga, happened string) error {
+	instances, err := instance.GetAll(ctx, tx, saga.Params.instanceIDs())
+	events := make([]event.Event, len(instances))
+	for i, inst := range instances {
+		if events[i] = inst.Event(happened); saga.Error != nil {
+			events[i].Detail = saga.Error.Detail
+		}
+	}
+	return event.RecordIf(event.WithActor(ctx, saga.Params.Actor), tx, err, events...)
 }
 
 func ownVMM(leg Leg) uuid.UUID    { return leg.VMM }

@@ -15,6 +15,7 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // maxSledsTried bounds how many agents one start asks to register its VMM.
@@ -50,6 +51,8 @@ func (s *Service) CreateAndStart(ctx context.Context, inst instance.Instance, ke
 func (s *Service) Start(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
 	return s.untilSettled(ctx, ref, func(inst instance.Instance) (Outcome, error) {
 		switch {
+		case inst.Spec.Node != nil:
+			return Outcome{}, inst.CheckNotNode()
 		case !inst.Placed():
 			return s.begin(ctx, reservation.Start{Instance: inst, Key: key})
 		case key == nil:
@@ -82,14 +85,14 @@ func (s *Service) Restart(ctx context.Context, inst instance.Instance) error {
 func (s *Service) begin(ctx context.Context, start reservation.Start) (Outcome, error) {
 	inst := start.Instance
 	start.VMMID, start.SagaID, start.SagaLease = uuid.New(), resource.NewID(), s.Engine.Lease()
-	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: start.VMMID}}, Created: start.Create}
+	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: start.VMMID}}, Created: start.Create, Actor: event.Actor(ctx)}
 	var err error
 	if start.SagaParams, err = json.Marshal(params); err != nil {
 		return Outcome{}, err
 	}
 
 	inst, err = s.reserver.Start(ctx, start)
-	if problem.IsRefusal(err) && !start.Create {
+	if problem.IsRefusal(err) {
 		return Outcome{}, resource.First(instance.RecordRefusal(ctx, s.db, inst, problem.From(err)), err)
 	}
 	if err != nil {
@@ -161,11 +164,15 @@ func (s *Service) tryOtherSleds(ctx context.Context, tx *sqlx.Tx, saga *Saga) (r
 
 func lockByID(ctx context.Context, tx *sqlx.Tx, params Params) (map[uuid.UUID]instance.Instance, error) {
 	instances, err := instance.LockAll(ctx, tx, params.instanceIDs())
+	return indexByID(instances), err
+}
+
+func indexByID(instances []instance.Instance) map[uuid.UUID]instance.Instance {
 	byID := make(map[uuid.UUID]instance.Instance, len(instances))
 	for _, inst := range instances {
 		byID[inst.ID] = inst
 	}
-	return byID, err
+	return byID
 }
 
 func (s *Service) markRunning(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
@@ -173,14 +180,17 @@ func (s *Service) markRunning(ctx context.Context, tx *sqlx.Tx, saga *Saga) erro
 	if err == nil && marked < len(saga.Params.Legs) {
 		return sledExpunged()
 	}
-	return err
+	return resource.First(err, tell(ctx, tx, saga, "started"))
 }
 
 func (s *Service) releaseStart(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
 	if err := idempotency.Forget(ctx, tx, saga.ID); err != nil {
 		return err
 	}
-	if err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...); err != nil || !saga.Params.Created {
+	if err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...); err != nil {
+		return err
+	}
+	if err := tell(ctx, tx, saga, "start_unwound"); err != nil || !saga.Params.Created {
 		return err
 	}
 	return instance.DeleteUnplaced(ctx, tx, saga.Params.instanceIDs()...)

@@ -11,6 +11,7 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // A stop only goes forward: once the agent may have heard, the guest cannot be promised back.
@@ -25,19 +26,31 @@ func (s *Service) stopSteps() engine.Definition[Params] {
 
 // Stop stops an instance, or joins the stop that is under way.
 func (s *Service) Stop(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
+	return s.stopIf(ctx, ref, key, instance.Instance.CheckNotNode)
+}
+
+// StopNode is Stop for the cluster that the instance belongs to.
+func (s *Service) StopNode(ctx context.Context, ref instance.Ref) (Outcome, error) {
+	return s.stopIf(ctx, ref, nil, func(instance.Instance) error { return nil })
+}
+
+func (s *Service) stopIf(ctx context.Context, ref instance.Ref, key *idempotency.Key, allowed func(instance.Instance) error) (Outcome, error) {
 	var begun *Saga
 	outcome, err := s.withInstance(ctx, ref, key, func(tx *sqlx.Tx, inst instance.Instance) (Outcome, error) {
 		begun = nil
+		if err := allowed(inst); err != nil {
+			return Outcome{}, err
+		}
 		switch inst.RunState() {
 		case instance.Stopped:
 			return Outcome{Instance: inst}, nil
 		case instance.Failed:
 			inst.Lost = false
-			return Outcome{Instance: inst}, instance.ClearLost(ctx, tx, inst.ID)
+			return Outcome{Instance: inst}, event.RecordIf(ctx, tx, instance.ClearLost(ctx, tx, inst.ID), inst.Event("stopped"))
 		case instance.Stopping:
 			return joining(inst), nil
 		case instance.Running:
-			params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}}
+			params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}, Actor: event.Actor(ctx)}
 			begun = new(s.Engine.New(resource.NewID(), KindStop, subjectOf(inst), params))
 			return s.beginStop(ctx, tx, inst, begun)
 		default:
@@ -54,7 +67,7 @@ func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Inst
 	outcome := Outcome{Instance: inst, SagaID: saga.ID, Pending: inst.VMM.Managed}
 	var err error
 	if inst.VMM.Managed {
-		err = reservation.MarkStopping(ctx, tx, saga.Params.held(ownVMM)[0], saga.ID)
+		err = reservation.MarkUnderSaga(ctx, tx, instance.Stopping, saga.ID, saga.Params.held(ownVMM)...)
 	} else {
 		// The request is the caller's word that the guest is gone.
 		saga.State, saga.Step, outcome.Instance.VMM = engine.Done, "release", nil
@@ -67,5 +80,7 @@ func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Inst
 }
 
 func (s *Service) releaseStopped(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
-	return s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...)
+	subject := instance.Instance{Meta: resource.Meta{Name: saga.Subject.Name}, Project: saga.Subject.Project}
+	err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...)
+	return event.RecordIf(event.WithActor(ctx, saga.Params.Actor), tx, err, subject.Event("stopped"))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"cmp"
 )
 
 // The calls to agents that a migration's steps make.
@@ -43,15 +44,28 @@ func (s *Service) prepareTargets(ctx context.Context, saga *Saga) error {
 
 func (s *Service) transfer(ctx context.Context, saga *Saga) error {
 	deadline := time.Now().Add(s.cfg.TransferTimeout)
-	return s.eachMove(ctx, saga, func(leg *Leg, source, target *site) error {
-		if err := s.agents.Send(ctx, source.agent, source.ID, leg.URI); err != nil {
-			return s.agentFailure(source, "send", err)
+	// The first failure ends the waiting for the rest, since those that have been sent stand paused meanwhile.
+	copying, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	err := s.eachMove(copying, saga, func(leg *Leg, source, target *site) error {
+		err := s.copyGuest(copying, source, target, leg.URI, deadline)
+		if err != nil {
+			giveUp(err)
 		}
-		if err := s.await(ctx, source, agent.StateSending, agent.StateSent, deadline); err != nil {
-			return s.agentFailure(source, "send", err)
-		}
-		return s.agentFailure(target, "receive", s.await(ctx, target, agent.StateReceiving, agent.StateReceived, deadline))
+		return err
 	})
+	return cmp.Or(context.Cause(copying), err)
+}
+
+func (s *Service) copyGuest(ctx context.Context, source, target *site, uri string, deadline time.Time) error {
+	err := s.agents.Send(ctx, source.agent, source.ID, uri)
+	if err == nil {
+		err = s.await(ctx, source, agent.StateSending, agent.StateSent, deadline)
+	}
+	if err != nil {
+		return s.agentFailure(source, "send", err)
+	}
+	return s.agentFailure(target, "receive", s.await(ctx, target, agent.StateReceiving, agent.StateReceived, deadline))
 }
 
 // await polls a VMM until it has gone from one state to the next.
@@ -108,12 +122,13 @@ func (s *Service) activateTargets(ctx context.Context, saga *Saga) error {
 		failure := sledExpunged()
 		if target := found[leg.VMM]; target != nil && !leg.Lost {
 			err := s.agents.Run(ctx, target.agent, target.ID)
-			if err == nil || refusedWith(err, agent.CodeExited) {
+			ran, known := s.hasRun(ctx, target, err)
+			if ran {
 				saga.Params.Activated = true
 				continue
 			}
-			if failure = s.agentFailure(target, "run", err); !refusedWith(err) {
-				return engine.Again(problem.From(failure)) // it may be running
+			if failure = s.agentFailure(target, "run", err); !known {
+				return engine.Again(problem.From(failure))
 			}
 		}
 		if !saga.Params.Activated {
@@ -122,6 +137,18 @@ func (s *Service) activateTargets(ctx context.Context, saga *Saga) error {
 		leg.Lost = true
 	}
 	return nil
+}
+
+// hasRun reads the answer to a Run. A refusal speaks only for that call, and an earlier one may have worked.
+func (s *Service) hasRun(ctx context.Context, target *site, answer error) (ran, known bool) {
+	if answer == nil || refusedWith(answer, agent.CodeExited) {
+		return true, true
+	}
+	if !refusedWith(answer) {
+		return false, false
+	}
+	status, err := s.agents.Status(ctx, target.agent, target.ID)
+	return status.State == agent.StateRunning, err == nil || errors.Is(err, agent.ErrUnknownVMM)
 }
 
 func (s *Service) retireSources(ctx context.Context, saga *Saga) error {

@@ -30,7 +30,7 @@ type Config struct {
 	Sagas           sagas.Config
 	Strategy        instance.Strategy
 
-	AgentTimeout, HeartbeatTimeout time.Duration
+	AgentTimeout, HeartbeatTimeout, EventRetention time.Duration
 
 	// WarmUp, if set, gets the API to itself before anyone else is answered.
 	WarmUp func(http.Handler) error
@@ -41,10 +41,11 @@ func DefaultConfig() Config {
 	return Config{
 		Listen:           "127.0.0.1:8080",
 		Database:         postgres.Config{MaxConns: 16, StatementTimeout: 10 * time.Second},
-		API:              api.Config{MaxInFlight: 2048, RequestTimeout: 30 * time.Second, SagaWait: 15 * time.Second},
+		API:              api.Config{MaxInFlight: 2048, MaxWaiting: 10_000, RequestTimeout: 30 * time.Second, SagaWait: 15 * time.Second},
 		Sagas:            sagas.Config{Config: engine.Config{Lease: 10 * time.Second}, TransferTimeout: 30 * time.Minute},
 		Strategy:         instance.Pack,
 		AgentTimeout:     10 * time.Second,
+		EventRetention: 7 * 24 * time.Hour,
 		HeartbeatTimeout: 30 * time.Second,
 	}
 }
@@ -65,6 +66,10 @@ func (c Config) Check() error {
 		return errors.New("--db-max-conns must be at least 2")
 	case c.API.MaxInFlight < 1 || c.API.MaxInFlight > 1_000_000:
 		return errors.New("--max-in-flight must be from 1 to 1000000")
+	case c.API.MaxWaiting < 0 || c.API.MaxWaiting > 1_000_000:
+		return errors.New("--max-waiting must be from 0 to 1000000")
+	case c.EventRetention < time.Second:
+		return errors.New("--event-retention must be at least 1s")
 	}
 	for flag, value := range map[string]time.Duration{
 		"db-statement-timeout": c.Database.StatementTimeout, "request-timeout": c.API.RequestTimeout, "saga-wait": c.API.SagaWait,

@@ -7,6 +7,9 @@ import (
 	"github.com/sledsched/sledsched/internal/drain"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/waiting"
+	"github.com/sledsched/sledsched/internal/cluster"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (
@@ -28,6 +31,11 @@ func (s *Server) startDuties(lifetime context.Context) {
 	s.every(ctx, "find unreachable sleds", monitor.CheckInterval(), monitor.MarkSilent)
 	s.every(ctx, "restart failed instances", restartPoll, monitor.RestartFailed)
 	s.every(ctx, "advance drains", drain.PassInterval, s.services.Drainer.Pass)
+	s.every(ctx, "serve waiting requests", waiting.PollInterval, s.services.Waiters.Poll)
+	s.every(ctx, "reconcile clusters", cluster.PassInterval, s.services.Clusters.Pass)
+	s.every(ctx, "prune events", prunePoll, inBatches(func(ctx context.Context) (int, error) {
+		return event.Prune(ctx, s.db, s.cfg.EventRetention, pruneBatch)
+	}))
 	s.every(ctx, "prune sagas", prunePoll, inBatches(func(ctx context.Context) (int, error) {
 		return engine.Prune(ctx, s.db, engine.Retention, pruneBatch)
 	}))

@@ -24,6 +24,9 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/token"
+	"github.com/sledsched/sledsched/internal/waiting"
+	"github.com/sledsched/sledsched/internal/cluster"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (
@@ -125,6 +128,10 @@ func (s *Server) assemble(lifetime context.Context) (http.Handler, error) {
 		Sagas:   sagaService,
 		Health:  health.New(lifetime, s.db, reserver, sagaService, s.agents, s.cfg.HeartbeatTimeout, s.log, registry),
 		Drainer: drain.New(s.db, reserver, sagaService, s.log),
+		Reserver: reserver,
+		Waiters: waiting.New(lifetime, s.db, reserver, s.cfg.API.MaxWaiting, registry),
+		Clusters: cluster.NewReconciler(s.db, sagaService),
+		Events: event.NewLog(lifetime, s.db),
 		Ready:   s.ready,
 	}
 	return api.New(s.services, s.cfg.API, s.log, registry), nil
@@ -157,7 +164,16 @@ func (s *Server) ready(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, readinessTimeout)
 	defer cancel()
-	if err := s.db.CheckWritable(ctx); err != nil {
+	// The driver does not give up on a silent connection when ctx ends, so the answer cannot wait for it.
+	checked := make(chan error, 1)
+	go func() { checked <- s.db.CheckWritable(ctx) }()
+	var err error
+	select {
+	case err = <-checked:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
 		s.log.Warn("not ready", "error", err)
 		return problem.New(problem.Unavailable, "the database cannot be reached, or is read-only")
 	}
@@ -179,6 +195,7 @@ func (s *Server) Failed() <-chan error { return s.failed }
 // finish until ctx ends. Sagas that have not are handed to the other replicas.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.shuttingDown.Store(true)
+	s.services.Waiters.Close()
 	s.stopDuties()
 	if s.http.Shutdown(ctx) != nil {
 		s.log.Warn("closing connections whose requests did not finish in time")
@@ -191,6 +208,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 // Halt stops at once and hands nothing over, as a crash would. It is safe to repeat.
 func (s *Server) Halt() {
 	s.halt()
+	s.services.Waiters.Close()
 	_ = s.http.Close()
 	expired, cancel := context.WithCancel(context.Background())
 	cancel()

@@ -13,6 +13,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Role says what a token may do.
@@ -91,7 +92,11 @@ func insert(ctx context.Context, tx *sqlx.Tx, t Token, secret string) (Token, er
 	case postgres.Violates(err, "tokens_project"):
 		return t, resource.Ref(t.Project).NotFound("project")
 	}
-	return t, err
+	return t, event.RecordIf(ctx, tx, err, t.event("created"))
+}
+
+func (t Token) event(happened string) event.Event {
+	return event.Event{Type: "token." + happened, Name: t.Name, Detail: "role " + string(t.Role)}
 }
 
 // Get returns a token that is not revoked, or NotFound.
@@ -133,8 +138,10 @@ func Update(ctx context.Context, db *postgres.DB, ref resource.Ref, change func(
 			old.ID, t.Description, t.ExpiresAt); err != nil {
 			return err
 		}
-		t, err = Get(ctx, tx, ref)
-		return err
+		if t, err = Get(ctx, tx, ref); err != nil || t.Version == old.Version {
+			return err
+		}
+		return event.Record(ctx, tx, t.event("updated"))
 	})
 	return t, err
 }
@@ -147,7 +154,7 @@ func Revoke(ctx context.Context, db *postgres.DB, ref resource.Ref, expected res
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `UPDATE tokens SET revoked_at = now() WHERE id = $1`, t.ID)
-		return err
+		return event.RecordIf(ctx, tx, err, t.event("revoked"))
 	})
 }
 

@@ -9,6 +9,51 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for ClusterState.
+const (
+	ClusterStateDeleting    ClusterState = "deleting"
+	ClusterStatePending     ClusterState = "pending"
+	ClusterStateProgressing ClusterState = "progressing"
+	ClusterStateReady       ClusterState = "ready"
+)
+
+// Valid indicates whether the value is a known member of the ClusterState enum.
+func (e ClusterState) Valid() bool {
+	switch e {
+	case ClusterStateDeleting:
+		return true
+	case ClusterStatePending:
+		return true
+	case ClusterStateProgressing:
+		return true
+	case ClusterStateReady:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ConditionType.
+const (
+	ConditionTypeDegraded    ConditionType = "degraded"
+	ConditionTypeProgressing ConditionType = "progressing"
+	ConditionTypeReady       ConditionType = "ready"
+)
+
+// Valid indicates whether the value is a known member of the ConditionType enum.
+func (e ConditionType) Valid() bool {
+	switch e {
+	case ConditionTypeDegraded:
+		return true
+	case ConditionTypeProgressing:
+		return true
+	case ConditionTypeReady:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DrainState.
 const (
 	DrainStateCancelled DrainState = "cancelled"
@@ -40,6 +85,7 @@ const (
 	ErrorCodeAlreadyExists         ErrorCode = "already_exists"
 	ErrorCodeBusy                  ErrorCode = "busy"
 	ErrorCodeConflict              ErrorCode = "conflict"
+	ErrorCodeCursorExpired         ErrorCode = "cursor_expired"
 	ErrorCodeForbidden             ErrorCode = "forbidden"
 	ErrorCodeIdempotencyKeyReused  ErrorCode = "idempotency_key_reused"
 	ErrorCodeInsufficientCapacity  ErrorCode = "insufficient_capacity"
@@ -50,6 +96,7 @@ const (
 	ErrorCodeNotFound              ErrorCode = "not_found"
 	ErrorCodeOverloaded            ErrorCode = "overloaded"
 	ErrorCodePreconditionFailed    ErrorCode = "precondition_failed"
+	ErrorCodeQuotaExceeded         ErrorCode = "quota_exceeded"
 	ErrorCodeTooLarge              ErrorCode = "too_large"
 	ErrorCodeUnauthenticated       ErrorCode = "unauthenticated"
 	ErrorCodeUnavailable           ErrorCode = "unavailable"
@@ -67,6 +114,8 @@ func (e ErrorCode) Valid() bool {
 	case ErrorCodeBusy:
 		return true
 	case ErrorCodeConflict:
+		return true
+	case ErrorCodeCursorExpired:
 		return true
 	case ErrorCodeForbidden:
 		return true
@@ -87,6 +136,8 @@ func (e ErrorCode) Valid() bool {
 	case ErrorCodeOverloaded:
 		return true
 	case ErrorCodePreconditionFailed:
+		return true
+	case ErrorCodeQuotaExceeded:
 		return true
 	case ErrorCodeTooLarge:
 		return true
@@ -185,6 +236,8 @@ const (
 	ReasonCordoned                 Reason = "cordoned"
 	ReasonCurrentSled              Reason = "current_sled"
 	ReasonHardware                 Reason = "hardware"
+	ReasonHeldWhole                Reason = "held_whole"
+	ReasonHostClass                Reason = "host_class"
 	ReasonInsufficientAccelerators Reason = "insufficient_accelerators"
 	ReasonInsufficientBandwidth    Reason = "insufficient_bandwidth"
 	ReasonInsufficientMemory       Reason = "insufficient_memory"
@@ -192,9 +245,11 @@ const (
 	ReasonLacksAccelerators        Reason = "lacks_accelerators"
 	ReasonLacksNICs                Reason = "lacks_nics"
 	ReasonManagement               Reason = "management"
+	ReasonNotEmpty                 Reason = "not_empty"
 	ReasonNotTheTarget             Reason = "not_the_target"
 	ReasonOnlySleds                Reason = "only_sleds"
 	ReasonOverCapacity             Reason = "over_capacity"
+	ReasonQuota                    Reason = "quota"
 	ReasonSledLabels               Reason = "sled_labels"
 	ReasonTooSmall                 Reason = "too_small"
 	ReasonUnreachable              Reason = "unreachable"
@@ -215,6 +270,10 @@ func (e Reason) Valid() bool {
 		return true
 	case ReasonHardware:
 		return true
+	case ReasonHeldWhole:
+		return true
+	case ReasonHostClass:
+		return true
 	case ReasonInsufficientAccelerators:
 		return true
 	case ReasonInsufficientBandwidth:
@@ -229,11 +288,15 @@ func (e Reason) Valid() bool {
 		return true
 	case ReasonManagement:
 		return true
+	case ReasonNotEmpty:
+		return true
 	case ReasonNotTheTarget:
 		return true
 	case ReasonOnlySleds:
 		return true
 	case ReasonOverCapacity:
+		return true
+	case ReasonQuota:
 		return true
 	case ReasonSledLabels:
 		return true
@@ -435,6 +498,30 @@ func (e Strategy) Valid() bool {
 	}
 }
 
+// Defines values for ViolationKind.
+const (
+	ViolationKindAffinityGroup     ViolationKind = "affinity_group"
+	ViolationKindAntiAffinityGroup ViolationKind = "anti_affinity_group"
+	ViolationKindConstraint        ViolationKind = "constraint"
+	ViolationKindOverCapacity      ViolationKind = "over_capacity"
+)
+
+// Valid indicates whether the value is a known member of the ViolationKind enum.
+func (e ViolationKind) Valid() bool {
+	switch e {
+	case ViolationKindAffinityGroup:
+		return true
+	case ViolationKindAntiAffinityGroup:
+		return true
+	case ViolationKindConstraint:
+		return true
+	case ViolationKindOverCapacity:
+		return true
+	default:
+		return false
+	}
+}
+
 // Accelerator A number of like devices. It needs `model` or `arch`.
 type Accelerator struct {
 	Arch *string `json:"arch,omitempty"`
@@ -497,6 +584,15 @@ type Amounts struct {
 	ReservoirRAM int64 `json:"reservoir_ram"`
 }
 
+// BatchRefusal Which instance of a batch the explanation is about, with the others placed as well as they could be.
+type BatchRefusal struct {
+	Index    int    `json:"index"`
+	Instance string `json:"instance"`
+
+	// ProvenImpossible True if no arrangement fits now. If false the search gave up, and one may exist.
+	ProvenImpossible bool `json:"proven_impossible"`
+}
+
 // BlockingGroup defines model for BlockingGroup.
 type BlockingGroup struct {
 	// FailureDomain What the members share, or do not share. By default `sled`.
@@ -517,8 +613,26 @@ type CPU struct {
 	VendorName *string   `json:"vendor_name,omitempty"`
 }
 
+// Capacity `total` and `reserved` cover every sled that is not expunged. `free` covers only those that take new instances,
+// and `largest_free` is the most that any one of them has of each resource.
+type Capacity struct {
+	// Fits How many more instances of the type would start, within the project's quota.
+	Fits        *int64  `json:"fits,omitempty"`
+	Free        Amounts `json:"free"`
+	LargestFree Amounts `json:"largest_free"`
+
+	// OpenSleds The sleds that take new instances.
+	OpenSleds int     `json:"open_sleds"`
+	Reserved  Amounts `json:"reserved"`
+	Sleds     int     `json:"sleds"`
+	Total     Amounts `json:"total"`
+}
+
 // Cause Why something did not succeed.
 type Cause struct {
+	// Batch Which instance of a batch the explanation is about, with the others placed as well as they could be.
+	Batch *BatchRefusal `json:"batch,omitempty"`
+
 	// Code Later releases may add codes. Go by `retryable` for one that you do not know.
 	Code ErrorCode `json:"code"`
 
@@ -539,6 +653,110 @@ type Cause struct {
 	// Type Example: about:blank
 	Type string `json:"type"`
 }
+
+// Cluster defines model for Cluster.
+type Cluster struct {
+	// Embedded struct due to allOf(#/components/schemas/Record)
+	Record `yaml:",inline"`
+	// Embedded struct due to allOf(#/components/schemas/ClusterSettings)
+	ClusterSettings `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Generation Rises with each change to the cluster's settings.
+	Generation int64  `json:"generation"`
+	Project    string `json:"project"`
+
+	// Status What the cluster is. `refusal` says why it is pending or degraded.
+	Status ClusterStatus `json:"status"`
+}
+
+// ClusterPage defines model for ClusterPage.
+type ClusterPage struct {
+	Items []Cluster `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
+// ClusterSettings A new cluster needs `name` and `spec.template`.
+type ClusterSettings struct {
+	// Description Free text for people.
+	Description *Description `json:"description,omitempty"`
+
+	// Name Letters, digits, `-`, `_` and `.`, starting with a letter or digit. It cannot be a UUID.
+	Name *Name `json:"name,omitempty"`
+
+	// Spec What the cluster should be.
+	Spec *ClusterSpec `json:"spec,omitempty"`
+}
+
+// ClusterSpec What the cluster should be.
+type ClusterSpec struct {
+	// NodeSets Node sets by name, with up to 1,000 nodes in all. A set with `spread` keeps its nodes as evenly over those
+	// failure domains as room allows.
+	NodeSets *NodeSets `json:"node_sets,omitempty"`
+	Template *string   `json:"template,omitempty"`
+}
+
+// ClusterState A cluster that has grown as far as it can is `ready`, and also `degraded`.
+type ClusterState string
+
+// ClusterStatus What the cluster is. `refusal` says why it is pending or degraded.
+type ClusterStatus struct {
+	Conditions []Condition              `json:"conditions"`
+	NodeSets   map[string]NodeSetStatus `json:"node_sets"`
+
+	// ObservedGeneration The `generation` that the conditions are about.
+	ObservedGeneration int64 `json:"observed_generation"`
+
+	// Refusal Why something did not succeed.
+	Refusal *Cause `json:"refusal"`
+
+	// State A cluster that has grown as far as it can is `ready`, and also `degraded`.
+	State ClusterState `json:"state"`
+}
+
+// ClusterTemplate defines model for ClusterTemplate.
+type ClusterTemplate struct {
+	// Embedded struct due to allOf(#/components/schemas/Record)
+	Record `yaml:",inline"`
+	// Embedded struct due to allOf(#/components/schemas/ClusterTemplateSettings)
+	ClusterTemplateSettings `yaml:",inline"`
+}
+
+// ClusterTemplatePage defines model for ClusterTemplatePage.
+type ClusterTemplatePage struct {
+	Items []ClusterTemplate `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
+// ClusterTemplateSettings defines model for ClusterTemplateSettings.
+type ClusterTemplateSettings struct {
+	// Description Free text for people.
+	Description *Description `json:"description,omitempty"`
+
+	// Name Letters, digits, `-`, `_` and `.`, starting with a letter or digit. It cannot be a UUID.
+	Name *Name `json:"name,omitempty"`
+
+	// NodeSets Node sets by name, with up to 1,000 nodes in all. A set with `spread` keeps its nodes as evenly over those
+	// failure domains as room allows.
+	NodeSets *NodeSets `json:"node_sets,omitempty"`
+}
+
+// Condition defines model for Condition.
+type Condition struct {
+	LastTransitionTime time.Time `json:"last_transition_time"`
+	Message            string    `json:"message"`
+
+	// Reason For programs. Where something was refused, it is the error's code.
+	Reason string        `json:"reason"`
+	Status bool          `json:"status"`
+	Type   ConditionType `json:"type"`
+}
+
+// ConditionType defines model for ConditionType.
+type ConditionType string
 
 // Description Free text for people.
 type Description = string
@@ -564,6 +782,38 @@ type DrainState string
 // ErrorCode Later releases may add codes. Go by `retryable` for one that you do not know.
 type ErrorCode string
 
+// Event defines model for Event.
+type Event struct {
+	// Actor The name of the token that asked for it, or `(scheduler)`.
+	Actor  string  `json:"actor"`
+	Detail *string `json:"detail,omitempty"`
+
+	// Error Why something did not succeed.
+	Error *Cause `json:"error"`
+
+	// ID Its place in the log, for `after`.
+	ID string `json:"id"`
+
+	// Name The object's name.
+	Name    string    `json:"name"`
+	Project *string   `json:"project,omitempty"`
+	Sled    *string   `json:"sled,omitempty"`
+	Time    time.Time `json:"time"`
+
+	// Type The kind of object, a dot, and what happened to it.
+	//
+	// Example: instance.started
+	Type string `json:"type"`
+}
+
+// EventPage defines model for EventPage.
+type EventPage struct {
+	Items []Event `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
 // Explanation Why no sled can take the instance now.
 type Explanation struct {
 	// CapacityWithoutSpec How many sleds in service have the threads and memory free, but lack the hardware asked for.
@@ -587,6 +837,11 @@ type Explanation struct {
 
 // FailureDomain What the members share, or do not share. By default `sled`.
 type FailureDomain string
+
+// FleetMap defines model for FleetMap.
+type FleetMap struct {
+	Sleds []MappedSled `json:"sleds"`
+}
 
 // Free What is not reserved, overcommit included, with an entry for each device.
 type Free struct {
@@ -674,6 +929,31 @@ type HeartbeatReply struct {
 	UnknownVMMs []openapi_types.UUID `json:"unknown_vmms"`
 }
 
+// HostClass defines model for HostClass.
+type HostClass struct {
+	// Embedded struct due to allOf(#/components/schemas/Record)
+	Record `yaml:",inline"`
+	// Embedded struct due to allOf(#/components/schemas/HostClassSettings)
+	HostClassSettings `yaml:",inline"`
+}
+
+// HostClassPage defines model for HostClassPage.
+type HostClassPage struct {
+	Items []HostClass `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
+// HostClassSettings defines model for HostClassSettings.
+type HostClassSettings struct {
+	// Description Free text for people.
+	Description *Description `json:"description,omitempty"`
+
+	// Name Letters, digits, `-`, `_` and `.`, starting with a letter or digit. It cannot be a UUID.
+	Name *Name `json:"name,omitempty"`
+}
+
 // Instance defines model for Instance.
 type Instance struct {
 	// Embedded struct due to allOf(#/components/schemas/Record)
@@ -683,7 +963,11 @@ type Instance struct {
 	// Embedded fields due to inline allOf schema
 	// LastRefusal Why the latest start was refused. It is cleared when the instance is next placed.
 	LastRefusal *Refusal `json:"last_refusal"`
-	Project     string   `json:"project"`
+
+	// Node The instance is a node of a cluster, which alone starts, stops, changes and deletes it. With `host_class` it
+	// stands for a whole sled: it has no size of its own, and no virtual machine is run for it.
+	Node    *NodeOf `json:"node,omitempty"`
+	Project string  `json:"project"`
 
 	// Reservation What an instance holds on its sled or, as `target`, on the sled that it is moving to.
 	Reservation *Reservation `json:"reservation"`
@@ -702,6 +986,11 @@ type Instance struct {
 	UnmetPreferences []string `json:"unmet_preferences"`
 }
 
+// InstanceBatch defines model for InstanceBatch.
+type InstanceBatch struct {
+	Instances []InstanceCreate `json:"instances"`
+}
+
 // InstanceCreate Needs `name`, and either `instance_type` or `ncpus` and `memory` (at least 1 MiB).
 type InstanceCreate struct {
 	// Embedded struct due to allOf(#/components/schemas/InstanceSettings)
@@ -709,6 +998,11 @@ type InstanceCreate struct {
 	// Embedded fields due to inline allOf schema
 	// Start Start the instance too. False by default.
 	Start *bool `json:"start,omitempty"`
+}
+
+// InstanceList defines model for InstanceList.
+type InstanceList struct {
+	Items []Instance `json:"items"`
 }
 
 // InstancePage defines model for InstancePage.
@@ -788,6 +1082,29 @@ type InstanceTypeSettings struct {
 // Labels Keys of up to 253 characters, with values of up to 1,024.
 type Labels map[string]string
 
+// MappedSled defines model for MappedSled.
+type MappedSled struct {
+	// AcceleratorsUsed Absent if the sled has none.
+	AcceleratorsUsed *float64 `json:"accelerators_used,omitempty"`
+
+	// Health An `unreachable` sled has missed its heartbeats. It keeps what it holds and takes no more.
+	Health       SledHealth `json:"health"`
+	Name         string     `json:"name"`
+	OverCapacity bool       `json:"over_capacity"`
+
+	// Policy - `in_service`: takes new instances.
+	// - `cordoned`: keeps what it holds and takes no more.
+	// - `expunged`: final. This is your word that the host is off: its reservations are released, and its instances
+	//   become `failed` and may restart elsewhere.
+	Policy  SledPolicy `json:"policy"`
+	Rack    string     `json:"rack"`
+	RAMUsed float64    `json:"ram_used"`
+
+	// ThreadsUsed The part that is reserved, from 0 to 1.
+	ThreadsUsed float64 `json:"threads_used"`
+	Zone        string  `json:"zone"`
+}
+
 // Migration defines model for Migration.
 type Migration struct {
 	// Sled Where to move. By default the best sled is chosen, as for a start.
@@ -855,10 +1172,78 @@ type NearMiss struct {
 // NextPage The `page_token` for the next page, or null on the last one.
 type NextPage = string
 
+// Node defines model for Node.
+type Node struct {
+	// Name Also the name of its instance.
+	Name string `json:"name"`
+
+	// RunState `failed` means that the instance was running and was lost: it crashed, or its sled was expunged. An instance
+	// that cannot be placed is never `failed` because of that.
+	RunState RunState `json:"run_state"`
+	Sled     string   `json:"sled"`
+}
+
+// NodeOf The instance is a node of a cluster, which alone starts, stops, changes and deletes it. With `host_class` it
+// stands for a whole sled: it has no size of its own, and no virtual machine is run for it.
+type NodeOf struct {
+	Cluster   string  `json:"cluster"`
+	HostClass *string `json:"host_class,omitempty"`
+	NodeSet   string  `json:"node_set"`
+}
+
+// NodeSet A number of like nodes. Each is a whole sled of the `host_class`, or an instance of the `instance_type`.
+type NodeSet struct {
+	HostClass    *string `json:"host_class,omitempty"`
+	InstanceType *string `json:"instance_type,omitempty"`
+	Size         *int    `json:"size,omitempty"`
+
+	// Spread What the members share, or do not share. By default `sled`.
+	Spread *FailureDomain `json:"spread,omitempty"`
+}
+
+// NodeSetStatus `size` counts the nodes that run. `nodes` also lists those that are starting or stopping.
+type NodeSetStatus struct {
+	// Embedded struct due to allOf(#/components/schemas/NodeSet)
+	NodeSet `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	Nodes []Node `json:"nodes"`
+}
+
+// NodeSets Node sets by name, with up to 1,000 nodes in all. A set with `spread` keeps its nodes as evenly over those
+// failure domains as room allows.
+type NodeSets map[string]NodeSet
+
 // PlacedMember defines model for PlacedMember.
 type PlacedMember struct {
 	Instance string `json:"instance"`
 	Sled     string `json:"sled"`
+}
+
+// Placement If the instance is on no sled and none could take it, there is only a `refusal`.
+type Placement struct {
+	// Best How a sled does for an instance. `verdict` is of the sled asked about, and `best` of the one that ranks first now.
+	Best *Verdict `json:"best"`
+
+	// Detail The answer, for people.
+	Detail   string `json:"detail"`
+	Instance string `json:"instance"`
+
+	// Refusal Why something did not succeed.
+	Refusal *Cause `json:"refusal"`
+
+	// Sled The sled that the instance is on.
+	Sled *string `json:"sled"`
+
+	// Verdict How a sled does for an instance. `verdict` is of the sled asked about, and `best` of the one that ranks first now.
+	Verdict *Verdict `json:"verdict"`
+}
+
+// Preview defines model for Preview.
+type Preview struct {
+	// Refusal Why something did not succeed.
+	Refusal          *Cause   `json:"refusal"`
+	Sled             *string  `json:"sled"`
+	UnmetPreferences []string `json:"unmet_preferences"`
 }
 
 // Problem An error in the form of RFC 9457.
@@ -870,12 +1255,16 @@ type Problem struct {
 	RequestID string `json:"request_id"`
 }
 
-// Project defines model for Project.
+// Project `usage` is what counts against the quota. A project with no quota has none.
 type Project struct {
 	// Embedded struct due to allOf(#/components/schemas/Record)
 	Record `yaml:",inline"`
 	// Embedded struct due to allOf(#/components/schemas/ProjectSettings)
 	ProjectSettings `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Usage The most that a project's instances may have reserved at once. What is left out has no limit. Stopped instances
+	// do not count, and one that is moving counts once. Lowering a quota stops nothing.
+	Usage *Quota `json:"usage,omitempty"`
 }
 
 // ProjectPage defines model for ProjectPage.
@@ -893,6 +1282,22 @@ type ProjectSettings struct {
 
 	// Name Letters, digits, `-`, `_` and `.`, starting with a letter or digit. It cannot be a UUID.
 	Name *Name `json:"name,omitempty"`
+
+	// Quota The most that a project's instances may have reserved at once. What is left out has no limit. Stopped instances
+	// do not count, and one that is moving counts once. Lowering a quota stops nothing.
+	Quota *Quota `json:"quota,omitempty"`
+}
+
+// Quota The most that a project's instances may have reserved at once. What is left out has no limit. Stopped instances
+// do not count, and one that is moving counts once. Lowering a quota stops nothing.
+type Quota struct {
+	// Accelerators In devices, counting shares.
+	Accelerators *float64 `json:"accelerators,omitempty"`
+	Instances    *int64   `json:"instances,omitempty"`
+
+	// Memory A number of bytes, or a string such as `"16 GiB"`, `"16Gi"` or `"16GB"` (GB is 10^9). Replies give bytes.
+	Memory  *Size  `json:"memory,omitempty"`
+	Threads *int64 `json:"threads,omitempty"`
 }
 
 // Reason Why a sled was ruled out, in the order in which causes are counted. Later releases may add to these.
@@ -951,11 +1356,55 @@ type Reservation struct {
 	VMMID openapi_types.UUID `json:"vmm_id"`
 }
 
+// Risk defines model for Risk.
+type Risk struct {
+	Domain string `json:"domain"`
+
+	// FailureDomain What the members share, or do not share. By default `sled`.
+	FailureDomain FailureDomain `json:"failure_domain"`
+	Instances     int           `json:"instances"`
+	Sleds         int           `json:"sleds"`
+
+	// Stranded Up to 1,000 of them.
+	Stranded []StrandedInstance `json:"stranded"`
+
+	// StrandedCount How many of its instances would find no other sled.
+	StrandedCount int `json:"stranded_count"`
+}
+
+// RiskPage defines model for RiskPage.
+type RiskPage struct {
+	Items []Risk `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
 // Role - `admin` may do everything.
 // - `viewer` may read everything but tokens.
 // - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
 // - `sled` registers one sled, reads it and sends its heartbeats.
 type Role string
+
+// RoomPlan defines model for RoomPlan.
+type RoomPlan struct {
+	Moves []Move `json:"moves"`
+
+	// Refusal Why something did not succeed.
+	Refusal *Cause `json:"refusal"`
+
+	// Sled Where the instance would then fit. With no moves, it fits already.
+	Sled *string `json:"sled"`
+}
+
+// RoomRequest Either `instance`, or the fields of a create, in which `name` may be left out.
+type RoomRequest struct {
+	// Embedded struct due to allOf(#/components/schemas/InstanceCreate)
+	InstanceCreate `yaml:",inline"`
+	// Embedded fields due to inline allOf schema
+	// Instance An instance that is stopped or failed.
+	Instance *string `json:"instance,omitempty"`
+}
 
 // RunState `failed` means that the instance was running and was lost: it crashed, or its sled was expunged. An instance
 // that cannot be placed is never `failed` because of that.
@@ -1041,6 +1490,9 @@ type Sled struct {
 	// Health An `unreachable` sled has missed its heartbeats. It keeps what it holds and takes no more.
 	Health SledHealth `json:"health"`
 
+	// HeldWhole The sled is a node of a cluster, and takes nothing else.
+	HeldWhole bool `json:"held_whole"`
+
 	// OverCapacity The sled has shrunk below what it holds, and takes no more until that is no longer so.
 	OverCapacity bool `json:"over_capacity"`
 }
@@ -1121,6 +1573,14 @@ type SledUpdate struct {
 // StepState defines model for StepState.
 type StepState string
 
+// StrandedInstance defines model for StrandedInstance.
+type StrandedInstance struct {
+	// Code Later releases may add codes. Go by `retryable` for one that you do not know.
+	Code     ErrorCode `json:"code"`
+	Instance string    `json:"instance"`
+	Project  string    `json:"project"`
+}
+
 // Strategy How to choose between sleds that are otherwise equal. `pack` takes the fullest, and keeps instances off
 // accelerators and special NICs that they do not use. `spread` takes the emptiest. The operator sets the default.
 type Strategy string
@@ -1185,8 +1645,53 @@ type VMMReport struct {
 	State string `json:"state"`
 }
 
+// Verdict How a sled does for an instance. `verdict` is of the sled asked about, and `best` of the one that ranks first now.
+type Verdict struct {
+	Asked    Amounts `json:"asked"`
+	Eligible bool    `json:"eligible"`
+	Free     Amounts `json:"free"`
+
+	// Reasons All that rules the sled out.
+	Reasons []ReasonCount `json:"reasons"`
+	Sled    string        `json:"sled"`
+
+	// SoftScore The affinity peers less the anti-affinity peers in its failure domains, for groups whose policy is `allow`.
+	SoftScore        int      `json:"soft_score"`
+	UnmetPreferences []string `json:"unmet_preferences"`
+}
+
+// Violation defines model for Violation.
+type Violation struct {
+	Detail    string        `json:"detail"`
+	Group     *string       `json:"group,omitempty"`
+	Instances []string      `json:"instances"`
+	Kind      ViolationKind `json:"kind"`
+	Project   *string       `json:"project,omitempty"`
+	Sled      *string       `json:"sled,omitempty"`
+}
+
+// ViolationKind defines model for ViolationKind.
+type ViolationKind string
+
+// ViolationPage defines model for ViolationPage.
+type ViolationPage struct {
+	Items []Violation `json:"items"`
+
+	// NextPage The `page_token` for the next page, or null on the last one.
+	NextPage *NextPage `json:"next_page"`
+}
+
+// ClusterRef defines model for ClusterRef.
+type ClusterRef = string
+
+// ClusterTemplateRef defines model for ClusterTemplateRef.
+type ClusterTemplateRef = string
+
 // GroupRef defines model for GroupRef.
 type GroupRef = string
+
+// HostClassRef defines model for HostClassRef.
+type HostClassRef = string
 
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
@@ -1227,8 +1732,17 @@ type TokenRef = string
 // UpdateMask defines model for UpdateMask.
 type UpdateMask = string
 
+// Wait defines model for Wait.
+type Wait = string
+
 // Accepted A list of steps. If one fails, it and those before it are undone.
 type Accepted = Saga
+
+// ClusterReply defines model for ClusterReply.
+type ClusterReply = Cluster
+
+// ClusterTemplateReply defines model for ClusterTemplateReply.
+type ClusterTemplateReply = ClusterTemplate
 
 // DrainReply defines model for DrainReply.
 type DrainReply = Drain
@@ -1239,13 +1753,16 @@ type Failed = Problem
 // GroupReply defines model for GroupReply.
 type GroupReply = Group
 
+// HostClassReply defines model for HostClassReply.
+type HostClassReply = HostClass
+
 // InstanceReply defines model for InstanceReply.
 type InstanceReply = Instance
 
 // InstanceTypeReply `attributes` are notes for your own tools, such as a disk size or a price. They do not affect placement.
 type InstanceTypeReply = InstanceType
 
-// ProjectReply defines model for ProjectReply.
+// ProjectReply `usage` is what counts against the quota. A project with no quota has none.
 type ProjectReply = Project
 
 // Refused An error in the form of RFC 9457.
@@ -1435,6 +1952,184 @@ type AddAntiAffinityGroupMemberParams struct {
 	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
 }
 
+// GetCapacityParams defines parameters for GetCapacity.
+type GetCapacityParams struct {
+	// InstanceType Also count how many more instances of this type would start in the project.
+	InstanceType *string `form:"instance_type,omitempty" json:"instance_type,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+}
+
+// ListClusterTemplatesParams defines parameters for ListClusterTemplates.
+type ListClusterTemplatesParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+}
+
+// CreateClusterTemplateParams defines parameters for CreateClusterTemplate.
+type CreateClusterTemplateParams struct {
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
+// DeleteClusterTemplateParams defines parameters for DeleteClusterTemplate.
+type DeleteClusterTemplateParams struct {
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// UpdateClusterTemplateParams defines parameters for UpdateClusterTemplate.
+type UpdateClusterTemplateParams struct {
+	// UpdateMask The fields to change, separated by commas, such as `policy,labels.pool`. Quote an awkward map key in
+	// backticks. A masked field that the body lacks is reset, or is a 400 if it has no default. `*` replaces
+	// everything. Without a mask, the fields present in the body change, and `null` resets one. Fields that only
+	// replies have are ignored.
+	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// ListClustersParams defines parameters for ListClusters.
+type ListClustersParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+}
+
+// CreateClusterParams defines parameters for CreateCluster.
+type CreateClusterParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
+// DeleteClusterParams defines parameters for DeleteCluster.
+type DeleteClusterParams struct {
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// GetClusterParams defines parameters for GetCluster.
+type GetClusterParams struct {
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+}
+
+// UpdateClusterParams defines parameters for UpdateCluster.
+type UpdateClusterParams struct {
+	// UpdateMask The fields to change, separated by commas, such as `policy,labels.pool`. Quote an awkward map key in
+	// backticks. A masked field that the body lacks is reset, or is a 400 if it has no default. `*` replaces
+	// everything. Without a mask, the fields present in the body change, and `null` resets one. Fields that only
+	// replies have are ignored.
+	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// ListEventsParams defines parameters for ListEvents.
+type ListEventsParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+
+	// After Only events after this id, or with `now`, only future ones. By default, all that are kept.
+	After *string `form:"after,omitempty" json:"after,omitempty"`
+
+	// NewestFirst List backwards from the latest event. Not for streams.
+	NewestFirst *bool `form:"newest_first,omitempty" json:"newest_first,omitempty"`
+
+	// Project Only events of this project. By default, all that you can see.
+	Project *string `form:"project,omitempty" json:"project,omitempty"`
+
+	// Type Only events of this type, such as `instance.refused`, or about this kind of object, such as `sled`.
+	Type *string `form:"type,omitempty" json:"type,omitempty"`
+
+	// Name Only events about objects of this name.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+}
+
+// ListHostClassesParams defines parameters for ListHostClasses.
+type ListHostClassesParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+}
+
+// CreateHostClassParams defines parameters for CreateHostClass.
+type CreateHostClassParams struct {
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
+// DeleteHostClassParams defines parameters for DeleteHostClass.
+type DeleteHostClassParams struct {
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// UpdateHostClassParams defines parameters for UpdateHostClass.
+type UpdateHostClassParams struct {
+	// UpdateMask The fields to change, separated by commas, such as `policy,labels.pool`. Quote an awkward map key in
+	// backticks. A masked field that the body lacks is reset, or is a 400 if it has no default. `*` replaces
+	// everything. Without a mask, the fields present in the body change, and `null` resets one. Fields that only
+	// replies have are ignored.
+	UpdateMask *UpdateMask `form:"update_mask,omitempty" json:"update_mask,omitempty"`
+
+	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
+	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// CreateInstanceBatchParams defines parameters for CreateInstanceBatch.
+type CreateInstanceBatchParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+
+	// Prefer With `respond-async`, the reply is a 202 as soon as the saga has begun.
+	Prefer *Prefer `json:"Prefer,omitempty"`
+
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
 // ListInstanceTypesParams defines parameters for ListInstanceTypes.
 type ListInstanceTypesParams struct {
 	// Limit The most items to return.
@@ -1493,6 +2188,10 @@ type ListInstancesParams struct {
 
 // CreateInstanceParams defines parameters for CreateInstance.
 type CreateInstanceParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
 	// Project The project's name or id. By default `default`, or for a project's token that project.
 	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
 
@@ -1537,6 +2236,10 @@ type UpdateInstanceParams struct {
 
 // MigrateInstanceParams defines parameters for MigrateInstance.
 type MigrateInstanceParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
 	// Project The project's name or id. By default `default`, or for a project's token that project.
 	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
 
@@ -1571,8 +2274,21 @@ type CompleteMigrationParams struct {
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
+// ExplainPlacementParams defines parameters for ExplainPlacement.
+type ExplainPlacementParams struct {
+	// Sled The sled to judge. By default the one that the instance is on or, if it is on none, the one that it would get.
+	Sled *string `form:"sled,omitempty" json:"sled,omitempty"`
+
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+}
+
 // StartInstanceParams defines parameters for StartInstance.
 type StartInstanceParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
 	// Project The project's name or id. By default `default`, or for a project's token that project.
 	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
 
@@ -1592,6 +2308,17 @@ type StopInstanceParams struct {
 
 	// Prefer With `respond-async`, the reply is a 202 as soon as the saga has begun.
 	Prefer *Prefer `json:"Prefer,omitempty"`
+
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
+// PreviewPlacementParams defines parameters for PreviewPlacement.
+type PreviewPlacementParams struct {
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
 
 	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
 	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
@@ -1632,6 +2359,32 @@ type UpdateProjectParams struct {
 
 	// IfMatch An `ETag` from an earlier reply. If the object's settings have changed since, the reply is a 412.
 	IfMatch *IfMatch `json:"If-Match,omitempty"`
+}
+
+// ListRisksParams defines parameters for ListRisks.
+type ListRisksParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+
+	// FailureDomain What to lose.
+	FailureDomain *FailureDomain `form:"failure_domain,omitempty" json:"failure_domain,omitempty"`
+
+	// Domain Only this sled, this zone, or this rack, written `zone/rack`.
+	Domain *string `form:"domain,omitempty" json:"domain,omitempty"`
+}
+
+// PlanRoomParams defines parameters for PlanRoom.
+type PlanRoomParams struct {
+	// Project The project's name or id. By default `default`, or for a project's token that project.
+	Project *InProject `form:"project,omitempty" json:"project,omitempty"`
+
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
 // ListSagasParams defines parameters for ListSagas.
@@ -1770,6 +2523,18 @@ type UpdateTokenParams struct {
 	IfMatch *IfMatch `json:"If-Match,omitempty"`
 }
 
+// ListViolationsParams defines parameters for ListViolations.
+type ListViolationsParams struct {
+	// Limit The most items to return.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// PageToken The `next_page` of the previous reply.
+	PageToken *PageToken `form:"page_token,omitempty" json:"page_token,omitempty"`
+
+	// Project Only those of this project. By default, all that you can see.
+	Project *string `form:"project,omitempty" json:"project,omitempty"`
+}
+
 // CreateAffinityGroupJSONRequestBody defines body for CreateAffinityGroup for application/json ContentType.
 type CreateAffinityGroupJSONRequestBody = GroupSettings
 
@@ -1781,6 +2546,27 @@ type CreateAntiAffinityGroupJSONRequestBody = GroupSettings
 
 // UpdateAntiAffinityGroupJSONRequestBody defines body for UpdateAntiAffinityGroup for application/json ContentType.
 type UpdateAntiAffinityGroupJSONRequestBody = GroupSettings
+
+// CreateClusterTemplateJSONRequestBody defines body for CreateClusterTemplate for application/json ContentType.
+type CreateClusterTemplateJSONRequestBody = ClusterTemplateSettings
+
+// UpdateClusterTemplateJSONRequestBody defines body for UpdateClusterTemplate for application/json ContentType.
+type UpdateClusterTemplateJSONRequestBody = ClusterTemplateSettings
+
+// CreateClusterJSONRequestBody defines body for CreateCluster for application/json ContentType.
+type CreateClusterJSONRequestBody = ClusterSettings
+
+// UpdateClusterJSONRequestBody defines body for UpdateCluster for application/json ContentType.
+type UpdateClusterJSONRequestBody = ClusterSettings
+
+// CreateHostClassJSONRequestBody defines body for CreateHostClass for application/json ContentType.
+type CreateHostClassJSONRequestBody = HostClassSettings
+
+// UpdateHostClassJSONRequestBody defines body for UpdateHostClass for application/json ContentType.
+type UpdateHostClassJSONRequestBody = HostClassSettings
+
+// CreateInstanceBatchJSONRequestBody defines body for CreateInstanceBatch for application/json ContentType.
+type CreateInstanceBatchJSONRequestBody = InstanceBatch
 
 // CreateInstanceTypeJSONRequestBody defines body for CreateInstanceType for application/json ContentType.
 type CreateInstanceTypeJSONRequestBody = InstanceTypeSettings
@@ -1797,11 +2583,17 @@ type UpdateInstanceJSONRequestBody = InstanceSettings
 // MigrateInstanceJSONRequestBody defines body for MigrateInstance for application/json ContentType.
 type MigrateInstanceJSONRequestBody = Migration
 
+// PreviewPlacementJSONRequestBody defines body for PreviewPlacement for application/json ContentType.
+type PreviewPlacementJSONRequestBody = InstanceCreate
+
 // CreateProjectJSONRequestBody defines body for CreateProject for application/json ContentType.
 type CreateProjectJSONRequestBody = ProjectSettings
 
 // UpdateProjectJSONRequestBody defines body for UpdateProject for application/json ContentType.
 type UpdateProjectJSONRequestBody = ProjectSettings
+
+// PlanRoomJSONRequestBody defines body for PlanRoom for application/json ContentType.
+type PlanRoomJSONRequestBody = RoomRequest
 
 // UpdateSledJSONRequestBody defines body for UpdateSled for application/json ContentType.
 type UpdateSledJSONRequestBody = SledUpdate

@@ -11,7 +11,11 @@ LATERAL (VALUES
     (v.incoming AND v.state <> 'migrating', 'it has a second VMM outside a migration'),
     (v.state = 'running' AND i.failed, 'it runs, but is marked as failed'),
     (c.policy = 'expunged', 'the sled is expunged'),
-    (v.threads <> (i.spec ->> 'ncpus')::integer OR v.ram <> (i.spec ->> 'memory')::bigint, 'its reservation is not its size'),
+    (NOT v.whole AND (v.threads <> (i.spec ->> 'ncpus')::integer OR v.ram <> (i.spec ->> 'memory')::bigint),
+     'its reservation is not its size'),
+    (v.whole AND NOT c.held_whole, 'it does not have the sled to itself'),
+    (v.accelerators <> (SELECT coalesce(sum((g ->> 'amount')::integer), 0) FROM jsonb_array_elements(v.devices) g
+                        WHERE g -> 'kind' ->> 'class' = 'accelerator'), 'its accelerators are miscounted'),
     (i.spec ? 'only_sleds' AND NOT i.spec -> 'only_sleds' ? s.name, 'the sled is not in its only_sleds')
 ) checked (broken, fault)
 WHERE broken

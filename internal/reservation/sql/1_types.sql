@@ -11,7 +11,8 @@ CREATE TYPE device_ask AS (
 -- Asks that compete for one class of device: all the accelerators, or all the NICs.
 CREATE TYPE device_demand AS (
     asks      device_ask[],
-    wish_sets bigint[] -- each choice among the optional asks, best first, ending with 0
+    wish_sets bigint[], -- each choice among the optional asks, best first, ending with 0
+    charges   bigint[]  -- for accelerators, the thousandths that each choice takes in all
 );
 
 -- What a sled must offer. Go works out which hardware matches, and never what is free.
@@ -19,12 +20,14 @@ CREATE TYPE need AS (
     threads        integer,
     ram            bigint,
     devices        device_demand[],
-    labels         jsonb,
+    whole          boolean,   -- an empty sled, and all that it has
+    selectors      jsonb,
     only_sleds     text[],    -- null allows any
     only_keys      integer[], -- the same, looked up by the statement
     avoid          integer[],
     managed        boolean,   -- null allows either
     spread         boolean,
+    allowed        bigint[],  -- the threads, RAM and accelerators left of a quota, looked up by the statement
     accelerators   integer,   -- the thousandths required; if any, they lead the packing order
 
     newest_profile integer,   -- the rest describes the profiles up to this one
@@ -66,6 +69,7 @@ CREATE TYPE request AS (
     need                 need,
     vmm_id               uuid,
     saga_id              uuid,
+    actor                text,
 
     -- To create:
     description          text,
@@ -73,13 +77,14 @@ CREATE TYPE request AS (
     auto_restart         boolean,
     affinity_groups      text[],
     anti_affinity_groups text[],
+    cluster_id           uuid,
 
     -- For an instance that exists, what Go saw when it prepared the need:
     version              bigint,
     current_vmm          uuid,
     moving_with          uuid[], -- the instances that move in the same transaction
 
-    -- To record a start's saga, and the caller's idempotency key:
+    -- To record a start's saga, unless Go records one for several requests, and the caller's idempotency key:
     saga_params          jsonb,
     saga_lease           double precision,
     key_id               uuid,
@@ -93,5 +98,7 @@ CREATE TYPE outcome AS (
     path         text,
     managed      boolean,
     wishes       bigint,
+    threads      integer,
+    ram          bigint,
     devices      jsonb
 );

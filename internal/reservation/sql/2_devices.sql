@@ -2,8 +2,18 @@
 
 CREATE TYPE device_search AS (slots integer[], steps integer);
 
+-- A quick test that spares the search most dead ends: for each ask, the devices have room for as many
+-- pieces of its size as there are pieces that large or larger, among the asks that can use no other kinds.
+CREATE FUNCTION may_hold(kinds integer[], free integer[], asks device_ask[]) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT NOT EXISTS (
+        SELECT FROM unnest(asks) a
+        WHERE a.amount > 0
+          AND (SELECT sum(b.count) FROM unnest(asks) b WHERE b.amount >= a.amount AND b.kinds <@ a.kinds)
+            > (SELECT coalesce(sum(d.free / a.amount), 0) FROM unnest($1, $2) AS d (kind, free) WHERE d.kind = ANY (a.kinds)))
+$$;
+
 -- Gives a slot to each device of each ask, fullest first, and backtracks, because taking the
--- fullest may starve a later ask. Slots is null if there is no way.
+-- fullest may starve a later ask. Slots is null if there is no way, or none within 10,000 steps.
 CREATE FUNCTION assign_devices(
     kinds integer[], free integer[], asks device_ask[], steps integer DEFAULT 0,
     wanted integer DEFAULT NULL, options integer[] DEFAULT NULL -- what is left of the first ask
@@ -17,9 +27,12 @@ BEGIN
     IF cardinality(asks) = 0 THEN
         RETURN ('{}'::integer[], steps);
     ELSIF steps > 10000 THEN
-        RAISE program_limit_exceeded USING MESSAGE = 'too many ways to combine the devices asked for';
+        RETURN rest;
     ELSIF options IS NULL THEN
         wanted := ask.count;
+        IF cardinality(asks) > 1 AND NOT may_hold(kinds, free, asks) THEN
+            RETURN rest;
+        END IF;
         options := ARRAY(SELECT s FROM generate_subscripts(free, 1) s
                          WHERE kinds[s] = ANY (ask.kinds) AND free[s] >= ask.amount
                          ORDER BY free[s], kinds[s], s);
@@ -40,8 +53,8 @@ BEGIN
     RETURN rest;
 END $$;
 
--- Meets the required asks and the best choice of optional ones, or returns null.
-CREATE FUNCTION fit_devices(kinds integer[], free integer[], demands device_demand[])
+-- Meets the required asks and the best choice of optional ones that a quota allows, or returns null.
+CREATE FUNCTION fit_devices(kinds integer[], free integer[], demands device_demand[], allowed bigint)
 RETURNS device_fit LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     fit device_fit := (0::bigint, '{}'::integer[], '{}'::integer[]);
@@ -54,7 +67,9 @@ DECLARE
 BEGIN
     <<each_class>>
     FOREACH demand IN ARRAY demands LOOP
-        FOREACH wishes IN ARRAY demand.wish_sets LOOP
+        FOR choice IN 1 .. cardinality(demand.wish_sets) LOOP
+            CONTINUE WHEN demand.charges[choice] > allowed;
+            wishes := demand.wish_sets[choice];
             asks := '{}';
             amounts := '{}';
             FOREACH ask IN ARRAY demand.asks LOOP
@@ -73,6 +88,10 @@ BEGIN
     END LOOP;
     RETURN fit;
 END $$;
+
+CREATE FUNCTION all_devices(sizes integer[]) RETURNS device_fit LANGUAGE sql IMMUTABLE AS $$
+    SELECT 0::bigint, array_agg(slot::integer), array_agg(size) FROM unnest(sizes) WITH ORDINALITY AS d (size, slot) WHERE size > 0
+$$;
 
 -- The record of a fit that a VMM keeps: enough to release it, show it, and hand it to an agent.
 CREATE FUNCTION describe_grants(kinds integer[], fit device_fit) RETURNS jsonb LANGUAGE plpgsql STABLE AS $$

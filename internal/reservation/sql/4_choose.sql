@@ -1,8 +1,8 @@
 -- Finds the best sled, taking no locks. planner/judge.go states the same rules in Go.
 
-CREATE FUNCTION has_labels(sled_key integer, wanted jsonb) RETURNS boolean LANGUAGE plpgsql STABLE STRICT AS $$
+CREATE FUNCTION is_selected(sled_key integer, wanted jsonb) RETURNS boolean LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    RETURN (SELECT labels @> wanted FROM sleds WHERE key = sled_key);
+    RETURN (SELECT selectors @> wanted FROM sleds WHERE key = sled_key);
 END $$;
 
 -- The wishes that a sled's hardware meets, or null if it fails the requirement.
@@ -15,9 +15,11 @@ $$;
 
 -- Everything that makes a sled eligible, apart from its free devices.
 CREATE FUNCTION admits(sled sled_capacity, need need, rules rules) RETURNS boolean LANGUAGE sql STABLE AS $$
-    SELECT sled.policy = 'in_service' AND NOT sled.unreachable AND NOT sled.overdrawn
+    SELECT sled.policy = 'in_service' AND NOT sled.unreachable AND NOT sled.overdrawn AND NOT sled.held_whole
        AND sled.free_threads >= need.threads AND sled.hardware_threads >= need.threads
        AND sled.free_ram >= need.ram
+       AND (NOT need.whole OR sled.free_ram = sled.ram AND (sled.threads > need.allowed[1] OR sled.ram > need.allowed[2]
+                                                            OR sled.free_accelerators > need.allowed[3]) IS NOT TRUE)
        AND sled.family_id = ANY (need.families) AND sled.profile_id <= need.newest_profile
        AND profile_wishes(need.matches, sled.profile_id, sled.sled_key) IS NOT NULL
        AND (need.managed IS NULL OR sled.managed = need.managed)
@@ -25,7 +27,7 @@ CREATE FUNCTION admits(sled sled_capacity, need need, rules rules) RETURNS boole
        AND (need.only_keys IS NULL OR sled.sled_key = ANY (need.only_keys))
        AND (rules.required IS NULL OR sled.domains @> rules.required)
        AND (rules.banned IS NULL OR NOT rules.banned ?| sled.domains)
-       AND (need.labels IS NULL OR has_labels(sled.sled_key, need.labels))
+       AND (need.selectors IS NULL OR is_selected(sled.sled_key, need.selectors))
 $$;
 
 CREATE FUNCTION packing(sled sled_capacity, need need) RETURNS bigint[] LANGUAGE sql IMMUTABLE AS $$
@@ -43,7 +45,7 @@ BEGIN
     IF admits(sled, need, rules) IS NOT TRUE THEN
         RETURN NULL;
     ELSIF need.devices IS NOT NULL THEN
-        fit := fit_devices(sled.device_kinds, sled.device_free, need.devices);
+        fit := fit_devices(sled.device_kinds, sled.device_free, need.devices, need.allowed[3]);
         IF fit.slots IS NULL THEN
             RETURN NULL;
         END IF;
@@ -186,8 +188,8 @@ BEGIN
     best := find_ideal(need, rules, busy);
     IF best.sled_key IS NOT NULL THEN
         RETURN best;
-    ELSIF need.labels IS NOT NULL THEN
-        RETURN find_best(need, rules, busy, ARRAY(SELECT key FROM sleds WHERE labels @> need.labels));
+    ELSIF need.selectors IS NOT NULL THEN
+        RETURN find_best(need, rules, busy, ARRAY(SELECT key FROM sleds WHERE selectors @> need.selectors));
     END IF;
     RETURN find_best(need, rules, busy, NULL);
 END $$;

@@ -173,6 +173,8 @@ func (e *Engine[P]) GetAll(ctx context.Context, ids []uuid.UUID) ([]Saga[P], err
 
 // Filter selects sagas. Empty fields select all.
 type Filter struct {
+	ID uuid.UUID
+	// Project leaves out the sagas of an earlier project of the same name.
 	Project   string
 	SubjectID uuid.UUID
 	Kind      string
@@ -183,7 +185,10 @@ type Filter struct {
 // List returns sagas, newest first. The cursor is an id.
 func (e *Engine[P]) List(ctx context.Context, filter Filter, page resource.Page) ([]Saga[P], error) {
 	var where postgres.Filter
-	where.AddIfSet("project = ?", filter.Project)
+	where.AddIfSet("project = ? AND created_at >= (SELECT created_at FROM projects WHERE name = ?)", filter.Project)
+	if filter.ID != uuid.Nil {
+		where.Add("id = ?", filter.ID)
+	}
 	where.AddIfSet("kind = ?", filter.Kind)
 	where.AddIfSet("state = ?", string(filter.State))
 	where.AddIfSet("id < ?", page.After)

@@ -1,0 +1,97 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas"
+)
+
+const maxBatchBody = 8 << 20
+
+func (a *api) createBatch(c *call) (reply, error) {
+	instances, err := a.readBatch(c)
+	if err != nil {
+		return reply{}, err
+	}
+	var started []instance.Instance
+	var saga sagas.Saga
+	if err := a.place(c, exactly(instances...), func() (err error) {
+		started, saga, err = a.Sagas.StartBatch(c.ctx, instances, c.key, nil)
+		return err
+	}); err != nil {
+		return reply{}, err
+	}
+	if saga.Finished() && !c.prefersAsync() {
+		return batchReply(started, nil)
+	}
+	return a.concludeBatch(c, saga)
+}
+
+func (a *api) readBatch(c *call) ([]instance.Instance, error) {
+	body, err := decode[wire.InstanceBatch](c)
+	if err := resource.First(err, resource.CheckCount("instances", len(body.Instances), sagas.MaxBatch)); err != nil {
+		return nil, err
+	}
+	if len(body.Instances) == 0 {
+		return nil, problem.Invalid("instances", "needs at least one instance")
+	}
+	instances := make([]instance.Instance, len(body.Instances))
+	named := make(map[string]bool, len(instances))
+	for i, item := range body.Instances {
+		instances[i], err = a.newInstance(c, item.InstanceSettings)
+		switch {
+		case err != nil:
+		case !valueOr(item.Start, true):
+			err = problem.Invalid("start", "cannot be false, since a batch starts all its instances")
+		case named[instances[i].Name]:
+			err = problem.Invalid("name", "%q comes twice in the batch", instances[i].Name)
+		}
+		if err != nil {
+			return nil, within(fmt.Sprintf("instances[%d]", i), err)
+		}
+		named[instances[i].Name] = true
+	}
+	return instances, nil
+}
+
+// within makes a problem say which part of the body it is about.
+func within(part string, err error) error {
+	p := problem.From(err)
+	switch {
+	case p == nil:
+		return err
+	case p.Field == "":
+		return &problem.Problem{Code: p.Code, Field: part, Detail: part + ": " + p.Detail}
+	}
+	return &problem.Problem{Code: p.Code, Field: part + "." + p.Field, Detail: part + "." + p.Detail}
+}
+
+func (a *api) concludeBatch(c *call, saga sagas.Saga) (reply, error) {
+	if accepted, err := a.awaitSaga(c, saga.ID); accepted != nil || err != nil {
+		return value(accepted), err
+	}
+	saga, err := a.Sagas.Engine.Get(c.ctx, saga.ID)
+	if err != nil {
+		return reply{}, err
+	}
+	return batchReply(a.Sagas.Instances(c.ctx, saga))
+}
+
+func (a *api) resumeBatch(c *call, work idempotency.Work) (reply, error) {
+	return a.concludeBatch(c, sagas.Saga{ID: work.SagaID.UUID})
+}
+
+func batchReply(instances []instance.Instance, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	answer, err := ok(wire.InstanceList{Items: each(instances, instanceToWire)})
+	answer.Status = http.StatusCreated
+	return answer, err
+}

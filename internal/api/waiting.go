@@ -1,0 +1,81 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/waiting"
+)
+
+// patience returns ?wait=, or zero. A bare number is seconds.
+func (c *call) patience() (time.Duration, error) {
+	if !c.query.Has("wait") {
+		return 0, nil
+	}
+	text := c.query.Get("wait")
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	wait, err := time.ParseDuration(text)
+	if err != nil || wait < 0 || wait > waiting.MaxWait {
+		return 0, problem.Invalid("wait", "must be a time from 0s to %.0fm, such as 30s", waiting.MaxWait.Minutes())
+	}
+	return wait, nil
+}
+
+// linger gives up the call's place among the requests being worked on, and keeps its connection open for a wait.
+func (a *api) linger(c *call, wait time.Duration) {
+	c.leave()
+	connection, until := http.NewResponseController(c.writer), time.Now().Add(wait+2*a.cfg.RequestTimeout+a.cfg.SagaWait)
+	// These fail only for a writer that has no deadlines to move.
+	_ = connection.SetReadDeadline(until)
+	_ = connection.SetWriteDeadline(until)
+}
+
+// admitLingerer is linger for what the queue does not hold and so does not bound: streams, and waits for a cluster.
+func (a *api) admitLingerer(c *call, wait time.Duration) (release func(), err error) {
+	if release, err = a.lingering.take(); err == nil {
+		a.linger(c, wait)
+	}
+	return release, err
+}
+
+// needs says what a request that was refused is waiting for.
+type needs func() ([]instance.Instance, planner.Limits, error)
+
+func exactly(instances ...instance.Instance) needs {
+	return func() ([]instance.Instance, planner.Limits, error) { return instances, planner.Limits{}, nil }
+}
+
+// place runs a request that places something. With ?wait= it runs it again as room appears.
+func (a *api) place(c *call, wanted needs, try func() error) error {
+	wait, err := c.patience()
+	if err != nil {
+		return err
+	}
+	if wait == 0 {
+		return try()
+	}
+	ctx, cancel := context.WithTimeout(c.request.Context(), wait) // which a caller who hangs up ends
+	defer cancel()
+	_ = a.Waiters.Poll(ctx) // a fault there will show in the try
+	refusal := try()
+	if !waiting.Worthwhile(refusal) {
+		return refusal
+	}
+	instances, limits, err := wanted()
+	if err != nil {
+		return err
+	}
+	a.linger(c, wait)
+	defer c.renew()
+	return a.Waiters.Wait(ctx, waiting.Request{Instances: instances, Limits: limits, Try: func() error {
+		c.renew()
+		return try()
+	}}, refusal)
+}

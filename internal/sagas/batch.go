@@ -1,0 +1,71 @@
+package sagas
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/event"
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/sagas/engine"
+)
+
+// MaxBatch is the most instances that can be started together.
+const MaxBatch = 1000
+
+// StartBatch creates and starts new instances of one project under one start
+// saga, so all or none. If guard is set, it runs first in the transaction that reserves them.
+func (s *Service) StartBatch(
+	ctx context.Context, instances []instance.Instance, key *idempotency.Key, guard func(*sqlx.Tx) error,
+) ([]instance.Instance, Saga, error) {
+	saga := s.Engine.New(resource.NewID(), KindStart, subjectOf(instances[0]), Params{Created: true, Actor: event.Actor(ctx)})
+	unfinished := saga
+	started, err := s.reserver.StartAll(ctx, reservation.Batch{
+		Instances: instances,
+		SagaID:    saga.ID,
+		Before: func(tx *sqlx.Tx) error {
+			if err := key.Claim(ctx, tx); err != nil || guard == nil {
+				return err
+			}
+			return guard(tx)
+		},
+		After: func(tx *sqlx.Tx, started []instance.Instance) error {
+			saga = unfinished
+			for _, inst := range started {
+				saga.Params.Legs = append(saga.Params.Legs, Leg{InstanceID: inst.ID, VMM: inst.VMM.ID})
+			}
+			if started[0].RunState() == instance.Running {
+				saga.State, saga.Step = engine.Done, "reserve"
+			}
+			if err := s.Engine.Insert(ctx, tx, saga); err != nil {
+				return err
+			}
+			return key.Attach(ctx, tx, idempotency.Work{SagaID: uuid.NullUUID{UUID: saga.ID, Valid: true}})
+		},
+	})
+	if refusal := problem.From(err); problem.IsRefusal(err) && guard == nil {
+		err = resource.First(instance.RecordRefusal(ctx, s.db, instances[refusal.Batch.Index], refusal), err)
+	}
+	if err == nil {
+		s.Engine.Launch(saga)
+	}
+	return started, saga, err
+}
+
+// Instances returns those of a saga's instances that still exist, in the order of its request.
+func (s *Service) Instances(ctx context.Context, saga Saga) ([]instance.Instance, error) {
+	found, err := instance.GetAll(ctx, s.db, saga.Params.instanceIDs())
+	byID := indexByID(found)
+	var ordered []instance.Instance
+	for _, leg := range saga.Params.Legs {
+		if inst, exists := byID[leg.InstanceID]; exists {
+			ordered = append(ordered, inst)
+		}
+	}
+	return ordered, err
+}
