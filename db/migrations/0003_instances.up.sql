@@ -47,7 +47,8 @@ CREATE TABLE vmms (
     state       text NOT NULL,
     devices     jsonb,
     PRIMARY KEY (instance_id, incoming),
-    CONSTRAINT vmm_changes_under_a_saga CHECK ((state = 'running') = (saga_id IS NULL))
+    CONSTRAINT vmm_changes_under_a_saga CHECK (CASE WHEN state = 'running' THEN saga_id IS NULL AND NOT incoming
+                                                    ELSE saga_id IS NOT NULL END)
 );
 
 CREATE INDEX vmms_by_sled ON vmms (sled_key);

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/project"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/token"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // authenticate finds out who is calling.

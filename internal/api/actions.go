@@ -9,11 +9,11 @@ import (
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/planner"
-	"github.com/sledsched/sledsched/internal/problem"
 )
 
 // command serves an action on an instance that takes no body.

@@ -16,16 +16,16 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/sledsched/sledsched"
+	"github.com/sledsched/sledsched/internal/cluster"
 	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/health"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/token"
-	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/waiting"
-	"github.com/sledsched/sledsched/internal/cluster"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Config is the API's settings.
@@ -42,34 +42,34 @@ type Config struct {
 
 // Services is what the API serves.
 type Services struct {
-	DB      *postgres.DB
-	Tokens  *token.Authenticator
-	Sagas   *sagas.Service
-	Health  *health.Monitor
-	Drainer *drain.Drainer
+	DB       *postgres.DB
+	Tokens   *token.Authenticator
+	Sagas    *sagas.Service
+	Health   *health.Monitor
+	Drainer  *drain.Drainer
 	Reserver *reservation.Reserver
-	Waiters *waiting.Queue
+	Waiters  *waiting.Queue
 	Clusters *cluster.Reconciler
-	Events *event.Log
+	Events   *event.Log
 	// Ready says why the replica should get no traffic, if that is so.
 	Ready func(context.Context) error
 }
 
 type api struct {
 	Services
-	cfg      Config
-	log      *slog.Logger
+	cfg Config
+	log *slog.Logger
 	// Heartbeats have places of their own, so that overload does not make sleds look unreachable.
 	inFlight, heartbeats, lingering places
-	metrics  metrics
+	metrics                         metrics
 }
 
 // New returns the handler for every route.
 func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.Registry) http.Handler {
 	a := &api{
-Services: services, cfg: cfg, log: log, 
-inFlight: make(places, cfg.MaxInFlight), heartbeats: make(places, maxHeartbeats), lingering: make(places, cfg.MaxWaiting),
-}
+		Services: services, cfg: cfg, log: log,
+		inFlight: make(places, cfg.MaxInFlight), heartbeats: make(places, maxHeartbeats), lingering: make(places, cfg.MaxWaiting),
+	}
 	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) })
 
 	router := chi.NewRouter()

@@ -18,15 +18,16 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"time"
+
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fieldmask"
 	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/strictjson"
 	"github.com/sledsched/sledsched/internal/token"
-	"time"
-	"github.com/sledsched/sledsched/internal/event"
-	"github.com/sledsched/sledsched/internal/instance"
 )
 
 const (
@@ -36,23 +37,23 @@ const (
 
 // call is one authorised request, read and checked.
 type call struct {
-	writer http.ResponseWriter
+	writer  http.ResponseWriter
 	request *http.Request
 	// ctx bounds the call's work, and carries who asked for it.
 	ctx     context.Context
-	cancel context.CancelFunc
+	cancel  context.CancelFunc
 	timeout time.Duration
 	// leave gives up its place among the requests being worked on.
 	leave func()
 
-	caller  token.Token
-	secret  string
+	caller token.Token
+	secret string
 
 	query   url.Values
 	body    []byte
-	key     *idempotency.Key // nil if the caller sent none
-	project string           // on the routes that work in one
-	types map[string]instance.Type // those that it has looked up
+	key     *idempotency.Key         // nil if the caller sent none
+	project string                   // on the routes that work in one
+	types   map[string]instance.Type // those that it has looked up
 }
 
 // renew starts the clock on the call's work, at its beginning or after a wait.

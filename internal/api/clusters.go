@@ -42,7 +42,9 @@ func clusterFromWire(w wire.ClusterSettings) cluster.Settings {
 
 var clusterReply = replyWith(clusterToWire)
 
-func (c *call) clusterRef() cluster.Ref { return cluster.Ref{Project: c.project, Ref: c.ref("cluster")} }
+func (c *call) clusterRef() cluster.Ref {
+	return cluster.Ref{Project: c.project, Ref: c.ref("cluster")}
+}
 
 func (a *api) listClusters(c *call) (reply, error) {
 	return paged(c, byName[cluster.Cluster](), clusterToWire, func(page resource.Page) ([]cluster.Cluster, error) {
@@ -122,7 +124,9 @@ func (a *api) pause(ctx context.Context, d time.Duration) bool {
 	return false
 }
 
-func (a *api) getCluster(c *call) (reply, error) { return clusterReply(cluster.Get(c.ctx, a.DB, c.clusterRef())) }
+func (a *api) getCluster(c *call) (reply, error) {
+	return clusterReply(cluster.Get(c.ctx, a.DB, c.clusterRef()))
+}
 
 func (a *api) updateCluster(c *call) (reply, error) {
 	change, err := readUpdate[wire.ClusterSettings, wire.Cluster](c, "spec.node_sets.*.size")

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"context"
+
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"context"
 )
 
 const (

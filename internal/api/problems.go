@@ -13,8 +13,8 @@ import (
 
 var statuses = map[problem.Code]int{
 	problem.NoMatchingHardware:    http.StatusUnprocessableEntity,
-	problem.QuotaExceeded: http.StatusForbidden,
-	problem.CursorExpired: http.StatusGone,
+	problem.QuotaExceeded:         http.StatusForbidden,
+	problem.CursorExpired:         http.StatusGone,
 	problem.AffinityUnsatisfiable: http.StatusConflict,
 	problem.InsufficientCapacity:  http.StatusInsufficientStorage,
 	problem.InvalidRequest:        http.StatusBadRequest,

@@ -3,11 +3,12 @@ package api
 import (
 	"github.com/jmoiron/sqlx"
 
+	"math"
+
 	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/project"
 	"github.com/sledsched/sledsched/internal/resource"
-	"math"
-	"github.com/sledsched/sledsched/internal/fleet"
 )
 
 func projectToWire(p project.Project) wire.Project {

@@ -1,11 +1,11 @@
 package api
 
 import (
-	"sync"
 	"errors"
 	"net/http"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"

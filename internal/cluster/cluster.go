@@ -137,7 +137,9 @@ func Create(ctx context.Context, tx *sqlx.Tx, project, name string, wanted Setti
 }
 
 // Get returns a cluster, or NotFound.
-func Get(ctx context.Context, q postgres.Querier, ref Ref) (Cluster, error) { return get(ctx, q, ref, "") }
+func Get(ctx context.Context, q postgres.Querier, ref Ref) (Cluster, error) {
+	return get(ctx, q, ref, "")
+}
 
 func get(ctx context.Context, q postgres.Querier, ref Ref, lock string) (Cluster, error) {
 	found, err := query(ctx, q, `SELECT `+columns+` FROM clusters WHERE project = $1 AND `+ref.Column()+` = $2 `+lock, ref.Project, ref.Ref)

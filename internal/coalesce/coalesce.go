@@ -29,11 +29,12 @@ type Queue[In, Out any] struct {
 }
 
 type call[In, Out any] struct {
-	in    In
-	out   Out
-	err   error
-	taken bool
-	done  chan struct{}
+	in      In
+	out     Out
+	err     error
+	taken   bool
+	rescuer *time.Timer // set on the first of a batch
+	done    chan struct{}
 }
 
 // Do runs in as part of a batch. If ctx ends first, the batch may still run it.
@@ -44,7 +45,7 @@ func (q *Queue[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	if q.working == 0 || len(q.waiting) >= q.MaxBatch {
 		q.addWorker()
 	} else if len(q.waiting) == 1 && q.Workers > 1 {
-		defer time.AfterFunc(q.Patience, func() { q.rescue(c) }).Stop()
+		c.rescuer = time.AfterFunc(q.Patience, func() { q.rescue(c) })
 	}
 	q.mu.Unlock()
 
@@ -90,7 +91,9 @@ func (q *Queue[In, Out]) take() []*call[In, Out] {
 	batch := q.waiting[:size:size]
 	q.waiting = q.waiting[size:]
 	for _, c := range batch {
-		c.taken = true
+		if c.taken = true; c.rescuer != nil {
+			c.rescuer.Stop()
+		}
 	}
 	return batch
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/postgres"
@@ -19,7 +20,6 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // State is how far a drain has come.

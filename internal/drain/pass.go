@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/postgres"
@@ -17,7 +18,6 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (

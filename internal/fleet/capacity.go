@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lib/pq"
 	"context"
+
+	"github.com/lib/pq"
+
 	"github.com/sledsched/sledsched/internal/postgres"
 )
 
@@ -59,9 +61,9 @@ type Capacity struct {
 	Managed     bool   `db:"managed"`
 	Unreachable bool   `db:"unreachable"`
 	// Overdrawn means that the sled has shrunk below what it holds, so something free is negative.
-	Overdrawn       bool  `db:"overdrawn"`
+	Overdrawn bool `db:"overdrawn"`
 	// HeldWhole means that it is a node of a cluster.
-	HeldWhole bool `db:"held_whole"`
+	HeldWhole       bool  `db:"held_whole"`
 	HardwareThreads int   `db:"hardware_threads"`
 	Threads         int   `db:"threads"` // with overcommit
 	FreeThreads     int   `db:"free_threads"`

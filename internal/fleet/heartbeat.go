@@ -7,8 +7,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
-	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/event"
+	"github.com/sledsched/sledsched/internal/postgres"
 )
 
 // expectHeartbeats starts the clock for a sled that has just gained an agent.

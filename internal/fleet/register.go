@@ -8,10 +8,10 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Change returns the settings that a sled is to have. For a sled that is being

@@ -8,11 +8,12 @@ import (
 
 	"github.com/lib/pq"
 
+	"maps"
+
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"maps"
 )
 
 // Policy is the operator's word on whether a sled takes instances.

@@ -57,7 +57,7 @@ type Reply struct {
 // Work says what a request set going, for a repeat that comes before there is a reply.
 type Work struct {
 	ObjectID uuid.NullUUID `db:"object_id"`
-	SagaID     uuid.NullUUID `db:"saga_id"`
+	SagaID   uuid.NullUUID `db:"saga_id"`
 }
 
 // Record is what is known of an earlier request. Reply is nil if none was stored.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // RunState is where an instance is in its life.
@@ -58,9 +58,9 @@ type VMM struct {
 	SledKey int        `json:"sled_key"`
 	Path    fleet.Path `json:"path"`
 	// Managed means that an agent runs it.
-	Managed bool `json:"managed"`
-	Threads int `json:"threads"`
-	RAM int64 `json:"ram"`
+	Managed bool  `json:"managed"`
+	Threads int   `json:"threads"`
+	RAM     int64 `json:"ram"`
 	// Incoming marks the target of a move.
 	Incoming bool `json:"incoming"`
 	// SagaID is zero while the VMM simply runs.

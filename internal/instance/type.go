@@ -8,11 +8,11 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/sledsched/sledsched/hardware"
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Type is a named shape. An instance copies it, so editing a type changes no instance.

@@ -9,10 +9,10 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Insert stores a new instance, stopped and in no group.

@@ -36,7 +36,7 @@ func newDrain(nextDoorFree, farAwayFree int) *drainScene {
 
 func (d *drainScene) runs(name string, ncpus int, on fleet.Path, groups ...*affinity.Tally) {
 	key := slices.IndexFunc(d.sleds, func(sled planner.Sled) bool { return sled.Path == on })
-	item := d.addItem(name, spec(ncpus, 1), planner.LimitsOfMove(&instance.VMM{SledKey: key}, ""), groups...)
+	item := d.addItem(name, spec(ncpus, 1), planner.LimitsOfMove(instance.Instance{VMM: &instance.VMM{SledKey: key}}, ""), groups...)
 	d.movers = append(d.movers, planner.Mover{Item: item, From: on})
 	for _, g := range groups {
 		g.Add(affinity.Place{InstanceID: item.ID, Instance: name, Path: on})

@@ -13,12 +13,13 @@ import (
 	"strconv"
 	"time"
 
+	"cmp"
+	"strings"
+
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 	"github.com/lib/pq/pqerror"
 	"github.com/prometheus/client_golang/prometheus"
-	"cmp"
-	"strings"
 )
 
 // Querier is a pool or a transaction.

@@ -24,7 +24,7 @@ const (
 	CurrentSled       Reason = "current_sled"
 	NotTheTarget      Reason = "not_the_target"
 	OnlySleds         Reason = "only_sleds"
-	HostClass Reason = "host_class"
+	HostClass         Reason = "host_class"
 	SledLabels        Reason = "sled_labels"
 	Management        Reason = "management"
 	CPUArch           Reason = "cpu_arch"
@@ -39,15 +39,15 @@ const (
 	Cordoned                 Reason = "cordoned"
 	Unreachable              Reason = "unreachable"
 	OverCapacity             Reason = "over_capacity"
-	HeldWhole Reason = "held_whole"
-	NotEmpty Reason = "not_empty"
+	HeldWhole                Reason = "held_whole"
+	NotEmpty                 Reason = "not_empty"
 	InsufficientThreads      Reason = "insufficient_threads"
 	InsufficientMemory       Reason = "insufficient_memory"
 	InsufficientAccelerators Reason = "insufficient_accelerators"
 	InsufficientBandwidth    Reason = "insufficient_bandwidth"
 	AffinityGroup            Reason = "affinity_group"
 	AntiAffinityGroup        Reason = "anti_affinity_group"
-	Quota Reason = "quota"
+	Quota                    Reason = "quota"
 )
 
 // ReasonCount is the number of sleds whose first cause was Reason.

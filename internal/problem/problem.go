@@ -14,7 +14,7 @@ type Code string
 // The refusals, which are outcomes of placement and not faults.
 const (
 	NoMatchingHardware    Code = "no_matching_hardware"
-	QuotaExceeded Code = "quota_exceeded"
+	QuotaExceeded         Code = "quota_exceeded"
 	AffinityUnsatisfiable Code = "affinity_unsatisfiable"
 	InsufficientCapacity  Code = "insufficient_capacity"
 )
@@ -29,7 +29,7 @@ const (
 	AlreadyExists        Code = "already_exists"
 	Conflict             Code = "conflict"
 	Busy                 Code = "busy"
-	CursorExpired Code = "cursor_expired"
+	CursorExpired        Code = "cursor_expired"
 	PreconditionFailed   Code = "precondition_failed"
 	TooLarge             Code = "too_large"
 	IdempotencyKeyReused Code = "idempotency_key_reused"

@@ -6,10 +6,10 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // Default names the project that always exists.

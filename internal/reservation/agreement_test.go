@@ -63,7 +63,7 @@ func agree(w *world, reserver *reservation.Reserver, name, action string) bool {
 	require.NoError(t, err)
 	var limits planner.Limits
 	if inst.VMM != nil {
-		limits = planner.LimitsOfMove(inst.VMM, "")
+		limits = planner.LimitsOfMove(inst, "")
 	}
 	var item planner.Item
 	var sleds []planner.Sled

@@ -9,10 +9,11 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
+	"fmt"
+
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/problem"
-	"fmt"
 )
 
 // A batch is planned afresh at most this often, when the fleet changes between the plan and the statement.

@@ -11,7 +11,6 @@ import (
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
-	"github.com/sledsched/sledsched/internal/problem"
 )
 
 // Move asks for a second VMM for a running instance.
@@ -101,8 +100,6 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	}
 	outcomes, err := r.run(ctx, tx, []*request{req}, patient)
 	switch {
-	case problem.From(err) != nil:
-		return nil, nil
 	case err != nil:
 		return nil, err
 	case outcomes[0].Result == noRoom:

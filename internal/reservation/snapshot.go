@@ -15,8 +15,8 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
-	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/project"
+	"github.com/sledsched/sledsched/internal/resource"
 )
 
 // Snapshot reads what the planner needs from one moment of the database. It takes no locks.
@@ -26,8 +26,8 @@ type Snapshot struct {
 	catalog  *fleet.Catalog
 	tallies  map[uuid.UUID]*affinity.Tally
 	groups   map[string][]*affinity.Tally // by project and group names
-	quotas map[string]*planner.Allowance
-	labels   resource.Labels              // whose keys some item asks about
+	quotas   map[string]*planner.Allowance
+	labels   resource.Labels // whose keys some item asks about
 }
 
 // Snapshot calls read with one, once there is a turn for it: each may read the whole fleet.

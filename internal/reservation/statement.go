@@ -10,12 +10,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/resource"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // The types in this file mirror sql/1_types.sql, which describes their fields.
@@ -38,14 +38,14 @@ type request struct {
 	Need       need      `json:"need"`
 	VMMID      uuid.UUID `json:"vmm_id"`
 	SagaID     uuid.UUID `json:"saga_id"`
-	Actor string `json:"actor"`
+	Actor      string    `json:"actor"`
 
 	Description        string         `json:"description"`
 	Spec               *instance.Spec `json:"spec,omitzero"`
 	AutoRestart        bool           `json:"auto_restart"`
 	AffinityGroups     []string       `json:"affinity_groups,omitempty"`
 	AntiAffinityGroups []string       `json:"anti_affinity_groups,omitempty"`
-	ClusterID uuid.UUID `json:"cluster_id,omitzero"`
+	ClusterID          uuid.UUID      `json:"cluster_id,omitzero"`
 
 	Version    int64       `json:"version"`
 	CurrentVMM uuid.UUID   `json:"current_vmm,omitzero"`
@@ -62,8 +62,8 @@ type need struct {
 	Threads      int              `json:"threads"`
 	RAM          int64            `json:"ram"`
 	Devices      []planner.Demand `json:"devices,omitempty"`
-	Whole bool `json:"whole"`
-	Selectors resource.Labels `json:"selectors,omitempty"`
+	Whole        bool             `json:"whole"`
+	Selectors    resource.Labels  `json:"selectors,omitempty"`
 	OnlySleds    []string         `json:"only_sleds,omitzero"`
 	Avoid        []int            `json:"avoid,omitempty"`
 	Managed      *bool            `json:"managed,omitzero"`
@@ -98,17 +98,17 @@ type outcome struct {
 	Path      fleet.Path                         `db:"path"`
 	Managed   bool                               `db:"managed"`
 	Wishes    instance.Wishes                    `db:"wishes"`
-	Threads int `db:"threads"`
-	RAM int64 `db:"ram"`
+	Threads   int                                `db:"threads"`
+	RAM       int64                              `db:"ram"`
 	Devices   postgres.JSON[[]fleet.DeviceShare] `db:"devices"`
 	DecidedAt time.Time                          `db:"decided_at"`
 }
 
 func newRequest(ctx context.Context, why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
 	req := &request{
-Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version,
+		Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version,
 		Actor: event.Actor(ctx),
-}
+	}
 	if why == toCreate {
 		req.Description, req.Spec, req.AutoRestart = inst.Description, &inst.Spec, inst.AutoRestart
 		req.AffinityGroups, req.AntiAffinityGroups = inst.AffinityGroups, inst.AntiAffinityGroups

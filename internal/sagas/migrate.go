@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -14,7 +15,6 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // A target receives the guest paused, and runs it only at "activate". So until

@@ -13,12 +13,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // The kinds of saga.
@@ -121,7 +121,7 @@ func joining(inst instance.Instance) Outcome {
 func (o Outcome) work() idempotency.Work {
 	return idempotency.Work{
 		ObjectID: uuid.NullUUID{UUID: o.Instance.ID, Valid: true},
-		SagaID:     uuid.NullUUID{UUID: o.SagaID, Valid: o.Pending},
+		SagaID:   uuid.NullUUID{UUID: o.SagaID, Valid: o.Pending},
 	}
 }
 

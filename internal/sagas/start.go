@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -15,7 +16,6 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // maxSledsTried bounds how many agents one start asks to register its VMM.

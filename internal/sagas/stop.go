@@ -5,13 +5,13 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 // A stop only goes forward: once the agent may have heard, the guest cannot be promised back.

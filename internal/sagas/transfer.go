@@ -5,10 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"cmp"
+
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
-	"cmp"
 )
 
 // The calls to agents that a migration's steps make.
@@ -122,13 +123,12 @@ func (s *Service) activateTargets(ctx context.Context, saga *Saga) error {
 		failure := sledExpunged()
 		if target := found[leg.VMM]; target != nil && !leg.Lost {
 			err := s.agents.Run(ctx, target.agent, target.ID)
-			ran, known := s.hasRun(ctx, target, err)
-			if ran {
+			if err == nil || refusedWith(err, agent.CodeExited) {
 				saga.Params.Activated = true
 				continue
 			}
-			if failure = s.agentFailure(target, "run", err); !known {
-				return engine.Again(problem.From(failure))
+			if failure = s.agentFailure(target, "run", err); !refusedWith(err) {
+				return engine.Again(problem.From(failure)) // it may be running
 			}
 		}
 		if !saga.Params.Activated {
@@ -137,18 +137,6 @@ func (s *Service) activateTargets(ctx context.Context, saga *Saga) error {
 		leg.Lost = true
 	}
 	return nil
-}
-
-// hasRun reads the answer to a Run. A refusal speaks only for that call, and an earlier one may have worked.
-func (s *Service) hasRun(ctx context.Context, target *site, answer error) (ran, known bool) {
-	if answer == nil || refusedWith(answer, agent.CodeExited) {
-		return true, true
-	}
-	if !refusedWith(answer) {
-		return false, false
-	}
-	status, err := s.agents.Status(ctx, target.agent, target.ID)
-	return status.State == agent.StateRunning, err == nil || errors.Is(err, agent.ErrUnknownVMM)
 }
 
 func (s *Service) retireSources(ctx context.Context, saga *Saga) error {

@@ -45,7 +45,7 @@ func DefaultConfig() Config {
 		Sagas:            sagas.Config{Config: engine.Config{Lease: 10 * time.Second}, TransferTimeout: 30 * time.Minute},
 		Strategy:         instance.Pack,
 		AgentTimeout:     10 * time.Second,
-		EventRetention: 7 * 24 * time.Hour,
+		EventRetention:   7 * 24 * time.Hour,
 		HeartbeatTimeout: 30 * time.Second,
 	}
 }

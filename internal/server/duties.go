@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
+	"github.com/sledsched/sledsched/internal/cluster"
 	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
 	"github.com/sledsched/sledsched/internal/waiting"
-	"github.com/sledsched/sledsched/internal/cluster"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (

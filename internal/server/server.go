@@ -17,7 +17,9 @@ import (
 
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/api"
+	"github.com/sledsched/sledsched/internal/cluster"
 	"github.com/sledsched/sledsched/internal/drain"
+	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/health"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
@@ -25,8 +27,6 @@ import (
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/token"
 	"github.com/sledsched/sledsched/internal/waiting"
-	"github.com/sledsched/sledsched/internal/cluster"
-	"github.com/sledsched/sledsched/internal/event"
 )
 
 const (
@@ -123,16 +123,16 @@ func (s *Server) assemble(lifetime context.Context) (http.Handler, error) {
 	sagaService := sagas.New(lifetime, s.db, reserver, s.agents, s.cfg.Sagas, s.log, registry)
 	registry.MustRegister(newGauges(lifetime, s.db, sagaService, s.log))
 	s.services = api.Services{
-		DB:      s.db,
-		Tokens:  token.NewAuthenticator(lifetime, s.db),
-		Sagas:   sagaService,
-		Health:  health.New(lifetime, s.db, reserver, sagaService, s.agents, s.cfg.HeartbeatTimeout, s.log, registry),
-		Drainer: drain.New(s.db, reserver, sagaService, s.log),
+		DB:       s.db,
+		Tokens:   token.NewAuthenticator(lifetime, s.db),
+		Sagas:    sagaService,
+		Health:   health.New(lifetime, s.db, reserver, sagaService, s.agents, s.cfg.HeartbeatTimeout, s.log, registry),
+		Drainer:  drain.New(s.db, reserver, sagaService, s.log),
 		Reserver: reserver,
-		Waiters: waiting.New(lifetime, s.db, reserver, s.cfg.API.MaxWaiting, registry),
+		Waiters:  waiting.New(lifetime, s.db, reserver, s.cfg.API.MaxWaiting, registry),
 		Clusters: cluster.NewReconciler(s.db, sagaService),
-		Events: event.NewLog(lifetime, s.db),
-		Ready:   s.ready,
+		Events:   event.NewLog(lifetime, s.db),
+		Ready:    s.ready,
 	}
 	return api.New(s.services, s.cfg.API, s.log, registry), nil
 }

@@ -2467,7 +2467,7 @@ type DrainSledParams struct {
 	// DryRun Only plan. Nothing is cordoned, reserved or moved.
 	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
 
-	// Concurrency How many migrations may run at once. A group that moves together counts as one.
+	// Concurrency How many migrations may run at once. A group that moves together counts as one. By default 4, or on a sled with no agent, all.
 	Concurrency *int `form:"concurrency,omitempty" json:"concurrency,omitempty"`
 
 	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token

@@ -17,7 +17,7 @@ WITH slots AS (
 )
 SELECT format('sled %s: device slot %s has %s free of %s, but VMMs hold %s', s.name, slot, free, size, coalesce(amount, 0))
 FROM slots FULL JOIN held USING (sled_key, slot) JOIN sleds s ON s.key = sled_key
-WHERE free IS DISTINCT FROM size - coalesce(amount, 0)
+WHERE free IS NULL OR free <> size - coalesce(amount, 0)
 UNION ALL
 SELECT format('sled %s: %s is %s, but should be %s', s.name, counter, stored, expected)
 FROM sled_capacity c JOIN sleds s ON s.key = c.sled_key JOIN described d ON d.id = c.profile_id LEFT JOIN sums USING (sled_key),

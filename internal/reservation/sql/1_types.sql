@@ -48,7 +48,8 @@ CREATE TYPE rules AS (
     scores    jsonb,  -- soft peers by domain: affinity counts up, anti-affinity down
     home      text,   -- a required sled or rack
     favoured  text[], -- the sleds and racks with a positive score
-    elsewhere integer -- the highest score possible outside those
+    elsewhere integer, -- the highest score possible outside those
+    occupied  integer  -- how many domains hold peers
 );
 
 CREATE TYPE device_fit AS (wishes bigint, slots integer[], amounts integer[]);

@@ -58,7 +58,7 @@ BEGIN
            jsonb_object_agg(domain, score) FILTER (WHERE score <> 0),
            max(domain COLLATE "C") FILTER (WHERE required AND level < 3),
            array_agg(domain) FILTER (WHERE score > 0 AND level < 3),
-           0
+           0, count(*)
     INTO result FROM domains;
 
     IF result.scores IS NOT NULL THEN

@@ -96,7 +96,7 @@ END $$;
 CREATE FUNCTION find_ideal(need need, rules rules, busy integer[]) RETURNS candidate LANGUAGE plpgsql STABLE AS $$
 DECLARE
     top CONSTANT integer := 2147483647;
-    misses_left integer := 64;
+    misses_left integer := 64 + coalesce(rules.occupied, 0); -- packing tends to put the peers first in the way
     family integer;
     sled sled_capacity;
     seen candidate;
