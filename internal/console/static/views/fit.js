@@ -1,0 +1,130 @@
+// "Would it fit?": the form writes its question into the address, and the address is what gets answered.
+
+import { call, hasStatus, list } from "../api.js";
+import { h, patch } from "../dom.js";
+import { explain } from "../explanation.js";
+import { bytes, capitalized, counted, number, words } from "../format.js";
+import { FieldError, previewBody } from "../question.js";
+import { linkTo } from "../route.js";
+import { badge, empty, field, heading, projectPicker, sledLink } from "../widgets.js";
+
+/** @import {Child} from "../dom.js" */
+/** @import {InstanceType, Preview, Session, View} from "../types.js" */
+
+const maxTypes = 5000;
+
+/** @param {Session} session @returns {View} */
+export function fitView(session) {
+  /** @type {InstanceType[] | undefined} */
+  let types;
+  const picker = projectPicker(session, false);
+  const type = h("select", { name: "instance_type", onchange: followType });
+  const ownSize = h("fieldset", { class: "row", "aria-label": "Size" },
+    input("vCPUs", "ncpus", { type: "number", min: 1, max: 65536, required: true }),
+    input("Memory", "memory", { placeholder: "16 GiB", required: true }),
+    input("Architecture", "cpu_arch", { placeholder: "x86_64" }));
+  const form = h("form", { class: "card question", "aria-label": "The instance", onsubmit },
+    field("Instance type", type), ownSize, needs(), h("button", { class: "primary" }, "Check"));
+  const answer = h("section", { class: "card answer", "aria-label": "The answer", "aria-live": "polite" });
+  const controls = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
+
+  function followType() {
+    ownSize.disabled = type.value !== "";
+  }
+
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const fields = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+    const before = location.href;
+    location.hash = linkTo("fit", { project: picker.element.querySelector("select")?.value, ...fields });
+    if (location.href === before) session.refresh();
+  }
+
+  /** @param {URLSearchParams} params */
+  function fill(params) {
+    // A change of project alone keeps what has been typed.
+    if (!asks(params)) return;
+    for (const control of controls) control.value = params.get(control.name) ?? "";
+    followType();
+  }
+
+  /** @param {URLSearchParams} params */
+  const asks = (params) => controls.some(({ name }) => params.has(name));
+
+  /** @param {string | undefined} culprit One of the API's fields, such as `nics[0].type`. */
+  function blame(culprit) {
+    for (const control of controls) control.ariaInvalid = String(control.name === culprit?.split(/[.[]/)[0]);
+  }
+
+  return {
+    element: h("div", {},
+      heading("Would it fit?", "Ask where an instance would start now. Nothing is reserved.", picker.element),
+      h("div", { class: "fit" }, form, answer)),
+    async load(params, signal) {
+      const project = picker.follow(params);
+      types ??= (await list("instance-types", {}, maxTypes, signal)).items;
+      patch(type, h("option", { value: "" }, "None: give a size"), types.map(({ name, ncpus, memory }) =>
+        h("option", { value: name }, `${name} (${counted(ncpus, "vCPU")}, ${bytes(memory)})`)));
+      fill(params);
+      blame(undefined);
+      if (!asks(params)) return patch(answer, empty("Describe an instance", "You get its sled, or the reasons why there is none."));
+      patch(answer, h("p", { class: "empty" }, "Checking…"));
+      try {
+        patch(answer, await ask(session, project, previewBody(params), signal));
+      } catch (error) {
+        if (signal.aborted) return;
+        patch(answer, verdict("bad", "No answer"), h("p", { class: "complaint" }, /** @type {Error} */ (error).message));
+        if (error instanceof FieldError) blame(error.field);
+        else if (hasStatus(error, 400, 403, 404, 413)) blame(error.problem?.field);
+        else throw error;
+      }
+    },
+  };
+}
+
+/** @param {string} label @param {string} name @param {Record<string, string | number | boolean>} attributes */
+const input = (label, name, attributes) =>
+  field(label, h("input", { name, maxlength: 4096, autocomplete: "off", spellcheck: "false", ...attributes }));
+
+function needs() {
+  return [
+    h("div", { class: "row" },
+      input("Accelerators", "accelerators", { type: "number", min: 1, max: 64 }),
+      input("Models", "models", { placeholder: "H100, A100" }),
+      input("Share of each", "share", { type: "number", min: 0.001, max: 1, step: 0.001, placeholder: "1" })),
+    h("div", { class: "row" },
+      input("NIC type", "nics", { placeholder: "infiniband" }),
+      input("Bandwidth (Mb/s)", "mbps", { type: "number", min: 0 })),
+    h("div", { class: "row" },
+      input("Affinity groups", "affinity_groups", {}),
+      input("Anti-affinity groups", "anti_affinity_groups", {})),
+    input("Sled labels", "sled_labels", { placeholder: "pool=ml, tier=gold" }),
+    field("Other fields, as JSON", h("textarea", {
+      name: "json", rows: 2, spellcheck: "false", placeholder: '{"hardware": {"cpu": {"flag": ["avx2"]}}}',
+    })),
+  ];
+}
+
+/** @param {"good" | "bad"} tone @param {...Child} text */
+const verdict = (tone, ...text) => h("h2", { class: `verdict ${tone}` }, text);
+
+/** @param {Session} session @param {string} project @param {{instance_type?: string}} body @param {AbortSignal} signal */
+async function ask(session, project, body, signal) {
+  /** @type {Preview} */
+  const { sled, refusal, unmet_preferences: unmet } = await call("placement-previews", { project }, signal, body);
+  if (refusal) {
+    return [
+      verdict("bad", "No, it would be refused ", badge(words(refusal.code), refusal.retryable ? "warn" : "bad")),
+      h("p", {}, capitalized(refusal.detail)),
+      explain(session, refusal),
+    ];
+  }
+  const { instance_type } = body;
+  const fits = session.operator && instance_type && (await call("capacity", { project, instance_type }, signal)).fits;
+  return [
+    verdict("good", "Yes, it would start on ", sledLink(session, sled ?? "")),
+    fits > 0 && h("p", {}, `There is room for ${number(fits)} more of type ${instance_type}, with no further needs.`),
+    unmet.length > 0 && [h("h3", {}, "Wishes that this sled does not meet"), h("ul", {}, unmet.map((wish) => h("li", {}, wish)))],
+  ];
+}

@@ -1,0 +1,69 @@
+// A project's groups, under whatever does not hold anywhere that the user can see.
+
+import { list } from "../api.js";
+import { h, patch } from "../dom.js";
+import { number, some, words } from "../format.js";
+import { linkTo } from "../route.js";
+import { badge, card, empty, heading, named, pager, projectPicker, sledLink, table } from "../widgets.js";
+
+/** @import {Group, Session, View, Violation} from "../types.js" */
+
+/** @param {Session} session @returns {View} */
+export function groupsView(session) {
+  const picker = projectPicker(session, false);
+  const shownGroups = pager(session, 100);
+  const shownViolations = pager(session, 20);
+  const content = h("div", { class: "stack" });
+  return {
+    element: h("div", {}, heading("Groups", "Rules that keep instances together or apart.", picker.element), content),
+    async load(params, signal) {
+      const project = picker.follow(params);
+      const [violations, apart, together] = await Promise.all([
+        list("violations", {}, shownViolations.most, signal),
+        list("anti-affinity-groups", { project }, shownGroups.most, signal),
+        list("affinity-groups", { project }, shownGroups.most, signal),
+      ]);
+      const groups = [...apart.items, ...together.items].sort((a, b) => a.name.localeCompare(b.name));
+      patch(content,
+        violations.items.length > 0 && card(session.operator ? "Not holding now, in any project" : "Not holding now",
+          table("Violations", ["Kind", "Where", "What is wrong"], violations.items.map((each) => violationRow(session, each))),
+          shownViolations.button(violations.more)),
+        card(`In project ${project}`, groups.length > 0
+          ? [
+            table("Groups", ["Name", "Rule", "If it cannot hold", "Members", "Now"], groups.map(groupRow)),
+            shownGroups.button(apart.more || together.more),
+          ]
+          : empty("No groups yet", "An anti-affinity group keeps replicas apart, and an affinity group keeps peers together.")));
+    },
+  };
+}
+
+/** @param {Group} group */
+function groupRow(group) {
+  return {
+    key: `${group.kind}/${group.name}`,
+    cells: [
+      named(group.name, group.description),
+      group.kind === "affinity"
+        ? `Together in one ${group.failure_domain}`
+        : `Apart, at most ${number(group.max_per_domain ?? 1)} per ${group.failure_domain}`,
+      group.policy === "fail" ? "Refuse the start" : "Start anyway",
+      number(group.member_count),
+      group.satisfied
+        ? badge("holds", "good")
+        : [badge("broken", "bad"), h("div", { class: "note" }, `Offenders: ${some(group.offending_members, 50)}`)],
+    ],
+  };
+}
+
+/** @param {Session} session @param {Violation} violation */
+function violationRow(session, { kind, detail, project, group, sled, instances }) {
+  return {
+    key: [kind, project, group, sled, group ? "" : instances[0]].join("/"),
+    cells: [
+      badge(words(kind), "bad"),
+      group ? h("a", { href: linkTo("groups", { project }) }, `${project}/${group}`) : sled && sledLink(session, sled),
+      [detail, h("div", { class: "muted note" }, some(instances))],
+    ],
+  };
+}
