@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [qemu]
+  build-tags: [qemu, browser, monitoring]
   allow-parallel-runners: true
 
 linters:

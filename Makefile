@@ -5,7 +5,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS):$(PATH)
 
-.PHONY: build dev test test-qemu bench lint generate check-generated clean
+.PHONY: build dev test test-qemu test-browser test-monitoring bench chaos dist lint generate check-generated clean
 
 build:
 	go build -o bin/ ./cmd/...
@@ -16,17 +16,31 @@ dev: build
 test:
 	go test -race ./...
 
-# Needs qemu-system-x86_64.
-test-qemu:
-	go test -race -tags qemu -run QEMU $$(grep -rl --include='*_test.go' '^//go:build qemu' . | xargs -n 1 dirname | sort -u)
+# Tests that need another program have a build tag, and a word in their names.
+tagged = go test -race -tags $(1) -run $(2) $$(grep -rl --include='*_test.go' '^//go:build $(1)' . | xargs -n 1 dirname | sort -u)
+
+test-qemu: # needs qemu-system-x86_64
+	$(call tagged,qemu,QEMU)
+
+test-browser: # needs Chromium
+	$(call tagged,browser,Browser)
+
+test-monitoring: # needs prometheus and promtool
+	$(call tagged,monitoring,Monitoring)
 
 bench: build
 	go run ./bench $(ARGS)
 
+chaos: build
+	go run ./chaos $(ARGS)
+
+dist:
+	deploy/dist.sh
+
 lint:
 	@command -v golangci-lint >/dev/null || GOBIN=$(TOOLS) go install $(GOLANGCI_LINT)
 	env golangci-lint run ./...
-	go vet -tags qemu ./...
+	go vet -tags qemu,browser,monitoring ./...
 
 generate: $(TOOLS)/oapi-codegen
 	go generate ./...
@@ -40,4 +54,4 @@ $(TOOLS)/oapi-codegen:
 	GOBIN=$(TOOLS) go install $(OAPI_CODEGEN)
 
 clean:
-	rm -rf bin $(TOOLS)
+	rm -rf bin dist $(TOOLS)

@@ -635,6 +635,32 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/SledPage"}
         default: {$ref: "#/components/responses/Failed"}
+  /v1/sled-batches:
+    post:
+      operationId: registerSleds
+      tags: [sleds]
+      summary: Register or update many sleds, all or none
+      description: |
+        Each sled is treated as by its own `PUT`, in one transaction. If one is wrong, the error names it as
+        `sleds[i]` and nothing changes. The body may be up to 32 MiB.
+      parameters:
+        - name: dry_run
+          in: query
+          description: Only check and count.
+          schema: {type: boolean}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SledBatch"}
+      responses:
+        "200":
+          description: How many sleds were, or would be, created and changed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SledBatchResult"}
+        default: {$ref: "#/components/responses/Failed"}
   /v1/sleds/{sled}:
     parameters:
       - {$ref: "#/components/parameters/SledRef"}
@@ -653,8 +679,9 @@ paths:
         Only `hardware_threads` and `reservoir_ram` are required. The hardware is replaced. `rack`, `zone`,
         `host_class`, `labels`, `cpu_overcommit` and the agent fields keep their values where you omit them.
 
-        A sled that holds instances cannot move to another rack or zone, or gain or lose its agent (409). One that
-        shrinks below what it holds keeps its instances, shows `over_capacity`, and takes no more.
+        A sled that holds instances cannot move to another rack or zone, gain or lose its agent, or take another
+        `agent_secret` (409). One that shrinks below what it holds keeps its instances, shows `over_capacity`, and
+        takes no more.
       parameters:
         - {$ref: "#/components/parameters/IfMatch"}
       requestBody:
@@ -2016,6 +2043,22 @@ components:
           maxLength: 16384
           description: The agent's TLS certificate, in PEM. If given, it is the only one trusted. Replies never show it.
       example: {rack: r1, zone: z1, hardware_threads: 128, reservoir_ram: 768 GiB}
+    SledBatch:
+      type: object
+      required: [sleds]
+      properties:
+        sleds:
+          type: array
+          maxItems: 10000
+          description: Each needs its `name`.
+          items: {$ref: "#/components/schemas/SledSettings"}
+    SledBatchResult:
+      type: object
+      required: [created, updated, unchanged]
+      properties:
+        created: {type: integer}
+        updated: {type: integer}
+        unchanged: {type: integer}
     SledUpdate:
       allOf:
         - $ref: "#/components/schemas/SledSettings"

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/cluster"
+	"github.com/sledsched/sledsched/internal/console"
 	"github.com/sledsched/sledsched/internal/drain"
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/health"
@@ -70,18 +71,21 @@ func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.R
 		Services: services, cfg: cfg, log: log,
 		inFlight: make(places, cfg.MaxInFlight), heartbeats: make(places, maxHeartbeats), lingering: make(places, cfg.MaxWaiting),
 	}
-	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) })
+	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) + len(a.heartbeats) })
 
 	router := chi.NewRouter()
 	for _, rt := range a.routes() {
 		router.Method(rt.method, rt.pattern, a.observe(rt.pattern, rt.heartbeat, a.serve(rt)))
 	}
 	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
+	page := handedTo(console.Handler())
 	for pattern, serve := range map[string]responder{
+		"/":             page,
+		"/console/*":    page,
 		"/healthz":      text("text/plain; charset=utf-8", "ok\n"),
 		"/openapi.yaml": text("application/yaml", sledsched.OpenAPI),
 		"/readyz":       a.readiness,
-		"/metrics":      func(w http.ResponseWriter, r *http.Request) error { scrape.ServeHTTP(w, r); return nil },
+		"/metrics":      handedTo(scrape),
 	} {
 		router.Get(pattern, a.observe(pattern, true, serve))
 		router.Head(pattern, a.observe(pattern, true, serve))
@@ -94,6 +98,13 @@ func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.R
 
 // responder writes a reply, or returns the error to write in its place.
 type responder func(http.ResponseWriter, *http.Request) error
+
+func handedTo(handler http.Handler) responder {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		handler.ServeHTTP(w, r)
+		return nil
+	}
+}
 
 func text(contentType, body string) responder {
 	return func(w http.ResponseWriter, _ *http.Request) error {

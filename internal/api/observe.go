@@ -27,6 +27,9 @@ type exchangeKey struct{}
 
 func exchangeOf(r *http.Request) *exchange { return r.Context().Value(exchangeKey{}).(*exchange) }
 
+// statusHungUp is logged and counted, as nginx does, for a read that failed only because its caller left.
+const statusHungUp = 499
+
 var acceptableID = regexp.MustCompile(`^[\w.:-]{1,64}$`)
 
 // observe gives a request its id, writes its error, and logs and counts it once.
@@ -48,9 +51,10 @@ func (a *api) observe(pattern string, quiet bool, respond responder) http.Handle
 		attrs := []slog.Attr{slog.String("request_id", x.id), slog.String("method", r.Method), slog.String("route", pattern)}
 		if err != nil {
 			p, fault := problemFor(err)
-			writeProblem(w, p, x.id)
 			attrs = append(attrs, slog.String("code", string(p.Code)))
-			if fault && r.Context().Err() == nil {
+			if fault && r.Context().Err() != nil && r.Method == http.MethodGet {
+				w.WriteHeader(statusHungUp)
+			} else if writeProblem(w, p, x.id); fault {
 				level, attrs = slog.LevelError, append(attrs, slog.String("error", err.Error()))
 			}
 		} else if quiet {

@@ -61,6 +61,7 @@ func (a *api) routes() []route {
 		remove("/v1/instance-types/{type}", admins, a.deleteType),
 
 		list("/v1/sleds", operators, a.listSleds, "zone", "rack", "host_class", "policy", "health", "label"),
+		{method: http.MethodPost, pattern: "/v1/sled-batches", roles: admins, query: []string{"dry_run"}, handle: a.registerSleds, maxBody: maxInventoryBody},
 		get("/v1/sleds/{sled}", sledObservers, a.getSled),
 		put("/v1/sleds/{sled}", agents, a.registerSled),
 		patch("/v1/sleds/{sled}", admins, a.updateSled),

@@ -45,7 +45,7 @@ func (a *api) instanceFilter(c *call) (uuid.UUID, error) {
 	switch ref := resource.Ref(c.query.Get("instance")); {
 	case ref == "":
 		return uuid.Nil, nil
-	case ref.IsID():
+	case ref.IsID() && string(ref) != uuid.Nil.String():
 		return uuid.Parse(string(ref))
 	default:
 		inst, err := instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: ref})
@@ -55,7 +55,7 @@ func (a *api) instanceFilter(c *call) (uuid.UUID, error) {
 
 func (a *api) getSaga(c *call) (reply, error) {
 	ref := c.ref("saga")
-	if !ref.IsID() {
+	if !ref.IsID() || string(ref) == uuid.Nil.String() {
 		return reply{}, ref.NotFound("saga")
 	}
 	found, err := a.Sagas.Engine.List(c.ctx, engine.Filter{ID: uuid.MustParse(string(ref)), Project: c.caller.Project}, resource.Everything)

@@ -106,8 +106,8 @@ func (a *api) handleOnce(c *call, rt route) (answer reply, err error) {
 	}
 }
 
-// create runs work in one transaction with the claim of the caller's key and the storing of the reply.
-func (a *api) create(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error) {
+// once runs work in one transaction with the claim of the caller's key and the storing of the reply.
+func (a *api) once(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error) {
 	return postgres.Transact(c.ctx, a.DB, func(tx *sqlx.Tx) (reply, error) {
 		if err := c.key.Claim(c.ctx, tx); err != nil {
 			return reply{}, err
@@ -116,8 +116,16 @@ func (a *api) create(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error)
 		if err != nil {
 			return answer, err
 		}
-		answer.Status = http.StatusCreated
 		return answer, c.key.Remember(c.ctx, tx, answer)
+	})
+}
+
+// create is once for work that makes an object.
+func (a *api) create(c *call, work func(*sqlx.Tx) (reply, error)) (reply, error) {
+	return a.once(c, func(tx *sqlx.Tx) (reply, error) {
+		answer, err := work(tx)
+		answer.Status = http.StatusCreated
+		return answer, err
 	})
 }
 

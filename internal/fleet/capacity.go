@@ -129,7 +129,7 @@ func (c Capacity) FreeDevices(kinds map[int32]DeviceKind) []DeviceShare {
 	for slot, id := range c.DeviceKinds {
 		kind := kinds[max(id, -id)]
 		if id > 0 {
-			shares = append(shares, DeviceShare{Kind: kind, Index: indexes[kind.Class], Ordinal: ordinals[kind], Amount: int(c.DeviceFree[slot])})
+			shares = append(shares, DeviceShare{Kind: kind, Slot: slot + 1, Index: indexes[kind.Class], Ordinal: ordinals[kind], Amount: int(c.DeviceFree[slot])})
 		}
 		indexes[kind.Class]++
 		ordinals[kind]++

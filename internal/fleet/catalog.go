@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jmoiron/sqlx"
 
 	"github.com/sledsched/sledsched/hardware"
@@ -116,12 +115,8 @@ type profileRef struct {
 	FamilyID int `db:"family_id"`
 }
 
-// internProfile returns the profile for h, and stores it if it is new.
-func internProfile(ctx context.Context, tx *sqlx.Tx, h Hardware) (ref profileRef, err error) {
-	text, err := json.Marshal(h, json.Deterministic(true))
-	if err != nil {
-		return ref, err
-	}
+// internProfile returns the profile for h, whose JSON is text, and stores it if it is new.
+func internProfile(ctx context.Context, tx *sqlx.Tx, h Hardware, text []byte) (ref profileRef, err error) {
 	digest := sha256.Sum256(text)
 	const find = `SELECT id, family_id FROM hardware_profiles WHERE digest = $1`
 	if err := tx.GetContext(ctx, &ref, find, digest[:]); postgres.OrMissing(err, nil) != nil || ref.ID != 0 {

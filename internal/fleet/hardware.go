@@ -85,6 +85,8 @@ type DeviceKind struct {
 // DeviceShare is an amount of one device: thousandths of an accelerator, or Mbit/s.
 type DeviceShare struct {
 	Kind DeviceKind `json:"kind"`
+	// Slot counts all the sled's devices, from 1.
+	Slot int `json:"slot"`
 	// Index counts the sled's devices of this class, and Ordinal those of this kind.
 	Index   int `json:"index"`
 	Ordinal int `json:"ordinal"`

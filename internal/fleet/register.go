@@ -8,6 +8,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
@@ -27,16 +29,12 @@ func Register(ctx context.Context, db *postgres.DB, ref resource.Ref, change Cha
 			old, err := Lock(ctx, tx, ref)
 			created = problem.Is(err, problem.NotFound) && !ref.IsID()
 			if created {
-				old = Sled{Meta: resource.Meta{Name: string(ref)}, Settings: Settings{CPUOvercommit: 1}}
-				err = resource.CheckName("name", old.Name, resource.MaxSledName)
+				old, err = unregistered(string(ref)), nil
 			}
 			if err != nil {
 				return old, err
 			}
-			if old.Policy == Expunged {
-				return old, expungedForGood(old)
-			}
-			settings, err := change(old)
+			settings, err := change.register(old)
 			if err != nil {
 				return old, err
 			}
@@ -46,6 +44,20 @@ func Register(ctx context.Context, db *postgres.DB, ref resource.Ref, change Cha
 			return sled, created, err
 		}
 	}
+}
+
+func unregistered(name string) Sled {
+	return Sled{Meta: resource.Meta{Name: name}, Settings: Settings{CPUOvercommit: 1}}
+}
+
+func (change Change) register(old Sled) (Settings, error) {
+	if old.Policy == Expunged {
+		return old.Settings, expungedForGood(old)
+	}
+	if err := resource.CheckName("name", old.Name, resource.MaxSledName); err != nil {
+		return old.Settings, err
+	}
+	return change(old)
 }
 
 func expungedForGood(sled Sled) error {
@@ -66,31 +78,65 @@ func Lock(ctx context.Context, tx *sqlx.Tx, ref resource.Ref) (Sled, error) {
 
 // Save gives a locked sled new settings. A caller that expunges it must release its reservations first.
 func Save(ctx context.Context, tx *sqlx.Tx, old Sled, settings Settings) (Sled, error) {
-	settings = settings.normalized()
-	if err := settings.check(); err != nil {
+	settings, differs, err := old.vet(settings)
+	if err != nil || !differs {
 		return old, err
 	}
-	if postgres.SameJSON(settings, old.Settings) {
-		return old, nil
-	}
-	if err := checkTransition(old, settings); err != nil {
+	w := writer{tx: tx}
+	if err := w.store(ctx, old, settings); err != nil {
 		return old, err
 	}
+	if err := w.finish(ctx); err != nil {
+		return old, err
+	}
+	return Get(ctx, tx, resource.Ref(old.Name))
+}
 
-	profile, err := internProfile(ctx, tx, settings.Hardware)
-	if err != nil {
-		return old, err
+// vet returns the settings as they would be stored, if the sled may take them, and whether they differ from its own.
+func (s Sled) vet(settings Settings) (_ Settings, differs bool, err error) {
+	settings = settings.normalized()
+	if err := settings.check(); err != nil || postgres.SameJSON(settings, s.Settings) {
+		return settings, false, err
 	}
-	kinds, err := loadKinds(ctx, tx)
-	if err != nil {
-		return old, err
+	return settings, true, checkTransition(s, settings)
+}
+
+// writer stores sleds in one transaction, and looks each distinct hardware up once.
+type writer struct {
+	tx       *sqlx.Tx
+	profiles map[string]profileRef
+	kinds    map[int32]DeviceKind
+	events   []event.Event
+}
+
+func (w *writer) profileOf(ctx context.Context, h Hardware) (profileRef, error) {
+	text, err := json.Marshal(h, json.Deterministic(true))
+	if profile, known := w.profiles[string(text)]; err != nil || known {
+		return profile, err
 	}
-	c := old.Capacity.resized(settings.Hardware, settings.CPUOvercommit, kinds)
+	profile, err := internProfile(ctx, w.tx, h, text)
+	if err != nil {
+		return profile, err
+	}
+	if w.profiles == nil {
+		w.profiles = map[string]profileRef{}
+	}
+	w.profiles[string(text)] = profile
+	w.kinds, err = loadKinds(ctx, w.tx)
+	return profile, err
+}
+
+func (w *writer) store(ctx context.Context, old Sled, settings Settings) error {
+	profile, err := w.profileOf(ctx, settings.Hardware)
+	if err != nil {
+		return err
+	}
+	c := old.Capacity.resized(settings.Hardware, settings.CPUOvercommit, w.kinds)
 	c.Managed = settings.Agent.URL != ""
-	if c.Key, err = saveDescription(ctx, tx, old, settings); err != nil {
-		return old, err
+	if c.Key, err = saveDescription(ctx, w.tx, old, settings); err != nil {
+		return err
 	}
-	if _, err := tx.ExecContext(ctx, `
+	if _, err := w.tx.ExecContext(ctx, `
 		INSERT INTO sled_capacity (sled_key, profile_id, family_id, hardware_threads, threads, free_threads, ram, free_ram,
 			free_accelerators, managed, unreachable, overdrawn, policy, domains, device_kinds, device_sizes, device_free)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
@@ -98,20 +144,20 @@ func Save(ctx context.Context, tx *sqlx.Tx, old Sled, settings Settings) (Sled, 
 			free_accelerators, managed, unreachable, overdrawn, policy, domains, device_kinds, device_sizes, device_free)
 			= ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
 		c.Key, profile.ID, profile.FamilyID, c.HardwareThreads, c.Threads, c.FreeThreads, c.RAM, c.FreeRAM,
-		c.freeAccelerators(kinds), c.Managed, c.Unreachable && c.Managed, c.Overdrawn, settings.Policy,
+		c.freeAccelerators(w.kinds), c.Managed, c.Unreachable && c.Managed, c.Overdrawn, settings.Policy,
 		pq.StringArray(NewPath(settings.Zone, settings.Rack, old.Name).Domains()), c.DeviceKinds, c.DeviceSizes, c.DeviceFree,
 	); err != nil {
-		return old, fmt.Errorf("store the sled's capacity: %w", err)
+		return fmt.Errorf("store the sled's capacity: %w", err)
 	}
+	w.events = append(w.events, sledEvent(whatHappened(old, settings), old.Name))
 	if c.Managed && !old.Capacity.Managed {
-		if err := expectHeartbeats(ctx, tx, c.Key); err != nil {
-			return old, err
-		}
+		return expectHeartbeats(ctx, w.tx, c.Key)
 	}
-	if err := event.RecordIf(ctx, tx, SignalRoom(ctx, tx), sledEvent(whatHappened(old, settings), old.Name)); err != nil {
-		return old, err
-	}
-	return Get(ctx, tx, resource.Ref(old.Name))
+	return nil
+}
+
+func (w *writer) finish(ctx context.Context) error {
+	return event.RecordIf(ctx, w.tx, SignalRoom(ctx, w.tx), w.events...)
 }
 
 func sledEvent(happened, name string) event.Event {

@@ -9,12 +9,10 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"net/url"
 	"strconv"
 	"time"
 
 	"cmp"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
@@ -78,31 +76,21 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	if cfg.StatementTimeout > 0 {
 		connector.Dialer(dialer{patience: cfg.StatementTimeout + silenceSlack})
 	}
-	pool := sqlx.NewDb(sql.OpenDB(connector), "postgres")
+	pool := sqlx.NewDb(sql.OpenDB(reacher{connector}), "postgres")
 	pool.SetMaxOpenConns(cfg.MaxConns)
 	pool.SetMaxIdleConns(cfg.MaxConns)
 	pool.SetConnMaxLifetime(connLifetime)
 	if err := pool.PingContext(ctx); err != nil {
 		_ = pool.Close()
+		if errors.Is(err, pq.ErrSSLNotSupported) {
+			err = fmt.Errorf("%w; to connect without TLS, add sslmode=disable to the URL", err)
+		}
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
 	return &DB{DB: pool, retries: prometheus.NewCounter(prometheus.CounterOpts{
 		Name: "schedulerd_db_transaction_retries_total",
 		Help: "Transactions that were run again after a deadlock.",
 	})}, nil
-}
-
-// parseURL words its own errors wherever the driver's would repeat the text, password and all.
-func parseURL(text string) (pq.Config, error) {
-	text = strings.TrimSpace(text)
-	if strings.Contains(text, "://") && !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
-		return pq.Config{}, errors.New("it must begin with postgres://, with no quotes around it")
-	}
-	settings, err := pq.NewConfig(text)
-	if _, quotesURL := errors.AsType[*url.Error](err); quotesURL || err != nil && strings.Contains(err.Error(), `missing "="`) {
-		err = errors.New("it is not of the form postgres://USER:PASSWORD@HOST/NAME; percent-encode any punctuation in the password")
-	}
-	return settings, err
 }
 
 // InTx runs work in a transaction, and commits unless it fails. After a
@@ -140,7 +128,7 @@ func Transact[T any](ctx context.Context, db *DB, work func(tx *sqlx.Tx) (T, err
 func (db *DB) transact(ctx context.Context, options *sql.TxOptions, work func(tx *sqlx.Tx) error) error {
 	tx, err := db.BeginTxx(ctx, options)
 	if err != nil {
-		return fmt.Errorf("begin: %w", err)
+		return fmt.Errorf("begin: %w", unavailable{err}) // as on a standby
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := work(tx); err != nil {

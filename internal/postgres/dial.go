@@ -2,12 +2,24 @@ package postgres
 
 import (
 	"context"
+	"database/sql/driver"
 	"net"
 	"time"
 )
 
 // The server ends a statement at its timeout. If it has said nothing this much later, it is not there.
 const silenceSlack = 3 * time.Second
+
+// reacher marks every failure to connect as unavailability. The driver has no type for some, such as finding only standbys.
+type reacher struct{ driver.Connector }
+
+func (r reacher) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := r.Connector.Connect(ctx)
+	if err != nil {
+		return nil, unavailable{err}
+	}
+	return conn, nil
+}
 
 // dialer makes connections that give up on a server which has gone silent.
 // lib/pq does not interrupt a read when its context ends, so without this one

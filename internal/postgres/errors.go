@@ -33,9 +33,16 @@ func RolledBack(err error) bool {
 	return failure != nil && !failure.Fatal()
 }
 
+type unavailable struct{ error }
+
+func (u unavailable) Unwrap() error { return u.error }
+
 // IsUnavailable reports whether err comes of a database that is down,
 // overloaded or slow, as opposed to a fault in the service.
 func IsUnavailable(err error) bool {
+	if _, marked := errors.AsType[unavailable](err); marked {
+		return true
+	}
 	if failure := pq.As(err); failure != nil {
 		switch failure.Code.Class() {
 		case pqerror.ClassConnectionException, pqerror.ClassTransactionRollback,

@@ -81,6 +81,18 @@ func Invalid(field, format string, args ...any) *Problem {
 	return &Problem{Code: InvalidRequest, Field: field, Detail: field + ": " + fmt.Sprintf(format, args...)}
 }
 
+// Within makes a problem say which item of a list it is about. Any other error is returned as it is.
+func Within(item string, err error) error {
+	p := From(err)
+	switch {
+	case p == nil:
+		return err
+	case p.Field == "":
+		return &Problem{Code: p.Code, Field: item, Detail: item + ": " + p.Detail}
+	}
+	return &Problem{Code: p.Code, Field: item + "." + p.Field, Detail: item + "." + p.Detail}
+}
+
 // From returns the problem in err's chain, or nil.
 func From(err error) *Problem {
 	p, _ := errors.AsType[*Problem](err)

@@ -27,8 +27,8 @@ func TestTheDatabaseStopsWhatABugMightTry(t *testing.T) {
 		return `INSERT INTO group_members (group_id, instance_id) VALUES (` + id("groups", group) + `, ` + id("instances", member) + `)`
 	}
 	addVMM := func(instance, sled, incomingStateAndSaga string) string {
-		return `INSERT INTO vmms (instance_id, id, ram, wishes, threads, sled_key, incoming, state, saga_id)
-			VALUES (` + id("instances", instance) + `, gen_random_uuid(), 1, 0, 1, ` + key(sled) + `, ` + incomingStateAndSaga + `)`
+		return `INSERT INTO vmms (instance_id, id, ram, wishes, threads, accelerators, whole, sled_key, incoming, state, saga_id)
+			VALUES (` + id("instances", instance) + `, gen_random_uuid(), 1, 0, 1, 0, false, ` + key(sled) + `, ` + incomingStateAndSaga + `)`
 	}
 	const asTarget = `true, 'migrating', gen_random_uuid()`
 

@@ -37,6 +37,7 @@ type Reserver struct {
 	schema   string
 	strategy instance.Strategy
 	catalog  fleet.CatalogCache
+	packer   *packer
 
 	shared     coalesce.Queue[*request, outcome]
 	explaining chan struct{}
@@ -53,7 +54,7 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 	if err != nil {
 		return nil, err
 	}
-	r := &Reserver{db: db, schema: schema, strategy: strategy, explaining: make(chan struct{}, maxExplanations), metrics: newMetrics(registry)}
+	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), explaining: make(chan struct{}, maxExplanations), metrics: newMetrics(registry)}
 	r.shared = coalesce.Queue[*request, outcome]{
 		Run:      func(batch []*request) ([]outcome, error) { return r.runShared(ctx, batch) },
 		MaxBatch: maxSharing,

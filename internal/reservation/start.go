@@ -72,15 +72,21 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	}
 	defer func(began time.Time) { r.metrics.observe(kind, 1, began, err) }(time.Now())
 
+	learnt := false
 	for try := range maxTries {
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
 			return inst, err
 		}
+		if err := r.packer.advise(ctx, &req.Need, r.catalog.Current(), !learnt); err != nil {
+			return inst, err
+		}
+		learnt = learnt || len(req.Need.Families) > 0
 		out, err := r.send(ctx, req, try < maxSharedTries)
 		if err != nil {
 			return inst, inst.InsertProblem(err)
 		}
 		if out.Result == reserved {
+			r.packer.debit(out)
 			return out.started(inst, req), nil
 		}
 		if err := r.settle(ctx, out.Result, req.Purpose, inst, limits); err != nil {
@@ -108,6 +114,9 @@ func (r *Reserver) Preview(ctx context.Context, inst instance.Instance) (sled st
 	req := newRequest(ctx, toCreate, inst, uuid.Nil, uuid.Nil)
 	for range maxTries {
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, planner.Limits{}); err != nil {
+			return "", 0, err
+		}
+		if err := r.packer.advise(ctx, &req.Need, r.catalog.Current(), false); err != nil {
 			return "", 0, err
 		}
 		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1)`, postgres.AsJSON(req))

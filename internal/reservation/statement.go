@@ -69,6 +69,8 @@ type need struct {
 	Managed      *bool            `json:"managed,omitzero"`
 	Spread       bool             `json:"spread"`
 	Accelerators int64            `json:"accelerators"`
+	HintedSleds  []int            `json:"hinted_sleds,omitempty"`
+	HintedSlots  []int            `json:"hinted_slots,omitempty"`
 }
 
 // manner is how a statement treats its requests. The function reserve describes each.

@@ -1497,6 +1497,19 @@ type Sled struct {
 	OverCapacity bool `json:"over_capacity"`
 }
 
+// SledBatch defines model for SledBatch.
+type SledBatch struct {
+	// Sleds Each needs its `name`.
+	Sleds []SledSettings `json:"sleds"`
+}
+
+// SledBatchResult defines model for SledBatchResult.
+type SledBatchResult struct {
+	Created   int `json:"created"`
+	Unchanged int `json:"unchanged"`
+	Updated   int `json:"updated"`
+}
+
 // SledHealth An `unreachable` sled has missed its heartbeats. It keeps what it holds and takes no more.
 type SledHealth string
 
@@ -2411,6 +2424,17 @@ type ListSagasParams struct {
 	Stuck *bool `form:"stuck,omitempty" json:"stuck,omitempty"`
 }
 
+// RegisterSledsParams defines parameters for RegisterSleds.
+type RegisterSledsParams struct {
+	// DryRun Only check and count.
+	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
+
+	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
+	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
+	// was refused or rolled back is not remembered, so the same key can succeed later.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
 // ListSledsParams defines parameters for ListSleds.
 type ListSledsParams struct {
 	// Limit The most items to return.
@@ -2594,6 +2618,9 @@ type UpdateProjectJSONRequestBody = ProjectSettings
 
 // PlanRoomJSONRequestBody defines body for PlanRoom for application/json ContentType.
 type PlanRoomJSONRequestBody = RoomRequest
+
+// RegisterSledsJSONRequestBody defines body for RegisterSleds for application/json ContentType.
+type RegisterSledsJSONRequestBody = SledBatch
 
 // UpdateSledJSONRequestBody defines body for UpdateSled for application/json ContentType.
 type UpdateSledJSONRequestBody = SledUpdate

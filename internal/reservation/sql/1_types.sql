@@ -38,7 +38,11 @@ CREATE TYPE need AS (
     matches        jsonb,
 
     best_wishes    bigint,    -- the most that any empty sled could meet
-    best_families  integer[]  -- the families that might meet them, least scarce first
+    best_families  integer[], -- the families that might meet them, least scarce first
+
+    -- Sleds in the order that the packer would take them, and for each the slot to share, or 0. Only advice.
+    hinted_sleds   integer[],
+    hinted_slots   integer[]
 );
 
 -- What an instance's groups demand, given where its peers are. Domains are paths such as 'z1/r1/'.

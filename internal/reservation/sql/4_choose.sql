@@ -41,6 +41,7 @@ $$;
 CREATE FUNCTION appraise(sled sled_capacity, need need, rules rules) RETURNS candidate LANGUAGE plpgsql STABLE AS $$
 DECLARE
     fit device_fit;
+    slot integer;
 BEGIN
     IF admits(sled, need, rules) IS NOT TRUE THEN
         RETURN NULL;
@@ -48,6 +49,11 @@ BEGIN
         fit := fit_devices(sled.device_kinds, sled.device_free, need.devices, need.allowed[3]);
         IF fit.slots IS NULL THEN
             RETURN NULL;
+        END IF;
+        -- A slot is hinted only where the first ask is the one accelerator wanted.
+        slot := need.hinted_slots[array_position(need.hinted_sleds, sled.sled_key)];
+        IF sled.device_kinds[slot] = ANY (need.devices[1].asks[1].kinds) AND sled.device_free[slot] >= fit.amounts[1] THEN
+            fit.slots[1] := slot;
         END IF;
     END IF;
     RETURN (sled.sled_key,
@@ -136,6 +142,23 @@ BEGIN
     RETURN best;
 END $$;
 
+-- The first hinted sled that no other could outrank, or null.
+CREATE FUNCTION find_hinted(need need, rules rules, busy integer[]) RETURNS candidate LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    ideal bigint[] := ARRAY[rules.elsewhere, need.best_wishes, -need.scarcity[array_position(need.families, need.best_families[1])]];
+    key integer;
+    seen candidate;
+BEGIN
+    FOREACH key IN ARRAY need.hinted_sleds LOOP
+        CONTINUE WHEN key = ANY (busy);
+        seen := appraise((SELECT sled FROM sled_capacity sled WHERE sled_key = key), need, rules);
+        IF seen.standing >= ideal THEN
+            RETURN seen;
+        END IF;
+    END LOOP;
+    RETURN NULL;
+END $$;
+
 -- The exhaustive way: the best of these sleds, or of the whole fleet if keys is null.
 CREATE FUNCTION find_best(need need, rules rules, busy integer[], keys integer[])
 RETURNS candidate LANGUAGE plpgsql STABLE AS $$
@@ -185,6 +208,12 @@ BEGIN
         END IF;
     END IF;
 
+    IF need.hinted_sleds IS NOT NULL THEN
+        best := find_hinted(need, rules, busy);
+        IF best.sled_key IS NOT NULL THEN
+            RETURN best;
+        END IF;
+    END IF;
     best := find_ideal(need, rules, busy);
     IF best.sled_key IS NOT NULL THEN
         RETURN best;

@@ -1,0 +1,33 @@
+package api
+
+import (
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+const maxInventoryBody = 32 << 20
+
+func tallyReply(tally fleet.Tally, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return ok(wire.SledBatchResult{Created: tally.Created, Updated: tally.Updated, Unchanged: tally.Unchanged})
+}
+
+func (a *api) registerSleds(c *call) (reply, error) {
+	body, bodyErr := decode[wire.SledBatch](c)
+	dryRun, dryRunErr := c.flag("dry_run")
+	if err := resource.First(bodyErr, dryRunErr); err != nil {
+		return reply{}, err
+	}
+	inventory := fleet.Inventory(each(body.Sleds, func(w wire.SledSettings) fleet.Entry {
+		return fleet.Entry{Name: value(w.Name), Change: func(old fleet.Sled) (fleet.Settings, error) { return sledFromWire(old.Name, w, old.Settings) }}
+	}))
+	if value(dryRun) {
+		return tallyReply(inventory.Check(c.ctx, a.DB))
+	}
+	return a.once(c, func(tx *sqlx.Tx) (reply, error) { return tallyReply(inventory.Register(c.ctx, tx)) })
+}

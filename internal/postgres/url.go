@@ -1,0 +1,41 @@
+package postgres
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/lib/pq"
+)
+
+// parseURL words its own errors wherever the driver's would repeat the text, password and all.
+func parseURL(text string) (pq.Config, error) {
+	text = strings.TrimSpace(text)
+	if strings.Contains(text, "://") && !strings.HasPrefix(text, "postgres://") && !strings.HasPrefix(text, "postgresql://") {
+		return pq.Config{}, errors.New("it must begin with postgres://, with no quotes around it")
+	}
+	settings, err := pq.NewConfig(hostListInURL.ReplaceAllStringFunc(text, moveHostsToQuery))
+	if _, quotesURL := errors.AsType[*url.Error](err); quotesURL || err != nil && strings.Contains(err.Error(), `missing "="`) {
+		err = errors.New("it is not of the form postgres://USER:PASSWORD@HOST/NAME; percent-encode any punctuation in the password")
+	}
+	return settings, err
+}
+
+var hostListInURL = regexp.MustCompile(`^(postgres(?:ql)?://(?:[^/?]*@)?)([^/?@]*,[^/?@]*)(/[^?]*)?\??(.*)$`)
+
+// moveHostsToQuery rewrites libpq's form for several hosts, HOST:PORT,HOST:PORT, into the one that lib/pq reads.
+func moveHostsToQuery(text string) string {
+	parts := hostListInURL.FindStringSubmatch(text)
+	var hosts, ports []string
+	for address := range strings.SplitSeq(parts[2], ",") {
+		host, port, err := net.SplitHostPort(address)
+		if err != nil {
+			host, port = strings.Trim(address, "[]"), "5432"
+		}
+		hosts, ports = append(hosts, host), append(ports, port)
+	}
+	query := url.Values{"host": {strings.Join(hosts, ",")}, "port": {strings.Join(ports, ",")}}
+	return parts[1] + parts[3] + "?" + query.Encode() + "&" + parts[4]
+}
