@@ -1,3 +1,3 @@
-DROP TRIGGER strict_groups_hold ON vmms;
-DROP TABLE group_members, groups;
-DROP FUNCTION check_strict_groups, assert_group_holds;
+DROP TABLE group_members;
+DROP FUNCTION check_strict_groups, assert_group_holds CASCADE;
+DROP TABLE groups;

@@ -59,23 +59,33 @@ END $$;
 CREATE FUNCTION check_strict_groups() RETURNS trigger LANGUAGE plpgsql
 SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
-    CASE TG_TABLE_NAME
-    WHEN 'vmms' THEN
+    CASE TG_ARGV[0]
+    WHEN 'started' THEN
+        PERFORM assert_group_holds(group_id) FROM (
+            SELECT DISTINCT m.group_id FROM added v, LATERAL (SELECT * FROM group_members WHERE instance_id = v.instance_id OFFSET 0) m
+            WHERE NOT v.incoming ORDER BY 1) affected;
+    WHEN 'moved' THEN
         PERFORM assert_group_holds(group_id) FROM group_members WHERE instance_id = NEW.instance_id ORDER BY group_id;
-    WHEN 'group_members' THEN
-        PERFORM assert_group_holds(NEW.group_id) FROM vmms WHERE instance_id = NEW.instance_id LIMIT 1;
+    WHEN 'joined' THEN
+        PERFORM assert_group_holds(group_id) FROM (
+            SELECT DISTINCT m.group_id FROM added m, LATERAL (SELECT FROM vmms WHERE instance_id = m.instance_id LIMIT 1) v
+            ORDER BY 1) affected;
     ELSE
         PERFORM assert_group_holds(NEW.id);
     END CASE;
     RETURN NULL;
 END $$;
 
+CREATE TRIGGER strict_groups_hold AFTER INSERT ON vmms
+    REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION check_strict_groups('started');
 -- Deferred, because the targets of a group that moves together are inserted one by one.
-CREATE CONSTRAINT TRIGGER strict_groups_hold AFTER INSERT OR UPDATE OF sled_key ON vmms
-    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_strict_groups();
+CREATE CONSTRAINT TRIGGER strict_groups_hold_for_targets AFTER INSERT ON vmms
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NEW.incoming) EXECUTE FUNCTION check_strict_groups('moved');
+CREATE CONSTRAINT TRIGGER strict_groups_hold_for_changes AFTER UPDATE OF sled_key ON vmms
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION check_strict_groups('moved');
 CREATE TRIGGER strict_groups_hold AFTER INSERT ON group_members
-    FOR EACH ROW EXECUTE FUNCTION check_strict_groups();
+    REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION check_strict_groups('joined');
 CREATE TRIGGER strict_groups_hold AFTER UPDATE OF policy, failure_domain, max_per_domain ON groups
-    FOR EACH ROW EXECUTE FUNCTION check_strict_groups();
+    FOR EACH ROW EXECUTE FUNCTION check_strict_groups('changed');
 
 UPDATE schema_migrations SET dirty = false;

@@ -90,11 +90,11 @@ func named(ctx context.Context, q postgres.Querier, inst instance.Instance, lock
 
 // CreateInstance stores a new, stopped instance as a member of the groups that it names.
 func CreateInstance(ctx context.Context, tx *sqlx.Tx, inst instance.Instance) (instance.Instance, error) {
-	groups, err := named(ctx, tx, inst, "FOR NO KEY UPDATE")
-	if err != nil {
+	if err := instance.Insert(ctx, tx, inst); err != nil {
 		return inst, err
 	}
-	if err := instance.Insert(ctx, tx, inst); err != nil {
+	groups, err := named(ctx, tx, inst, "FOR NO KEY UPDATE")
+	if err != nil {
 		return inst, err
 	}
 	if len(groups) > 0 {

@@ -57,7 +57,8 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("database URL: %w", err)
 	}
-	settings.BinaryParameters = true // one round trip a statement, not two
+	settings.DisablePreparedBinaryResult = true // so that a column reads alike, prepared or not
+	settings.BinaryParameters = true            // one round trip a statement, not two
 	settings.ApplicationName = cmp.Or(settings.ApplicationName, "schedulerd")
 	if settings.ConnectTimeout == 0 {
 		settings.ConnectTimeout = connectTimeout
@@ -76,7 +77,7 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 	if cfg.StatementTimeout > 0 {
 		connector.Dialer(dialer{patience: cfg.StatementTimeout + silenceSlack})
 	}
-	pool := sqlx.NewDb(sql.OpenDB(reacher{connector}), "postgres")
+	pool := sqlx.NewDb(sql.OpenDB(pooled{connector}), "postgres")
 	pool.SetMaxOpenConns(cfg.MaxConns)
 	pool.SetMaxIdleConns(cfg.MaxConns)
 	pool.SetConnMaxLifetime(connLifetime)

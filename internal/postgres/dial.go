@@ -10,15 +10,16 @@ import (
 // The server ends a statement at its timeout. If it has said nothing this much later, it is not there.
 const silenceSlack = 3 * time.Second
 
-// reacher marks every failure to connect as unavailability. The driver has no type for some, such as finding only standbys.
-type reacher struct{ driver.Connector }
+// pooled makes the connections of the pool. It marks every failure to connect as
+// unavailability, since the driver has no type for some, such as finding only standbys.
+type pooled struct{ driver.Connector }
 
-func (r reacher) Connect(ctx context.Context) (driver.Conn, error) {
+func (r pooled) Connect(ctx context.Context) (driver.Conn, error) {
 	conn, err := r.Connector.Connect(ctx)
 	if err != nil {
 		return nil, unavailable{err}
 	}
-	return conn, nil
+	return newPreparingConn(conn.(pqConn)), nil
 }
 
 // dialer makes connections that give up on a server which has gone silent.

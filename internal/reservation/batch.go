@@ -141,12 +141,12 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 		if err := batch.Before(tx); err != nil {
 			return err
 		}
-		outcomes, err := r.run(ctx, tx, requests, how)
+		outcomes, err := r.send(ctx, tx, requests, how)
 		if err != nil {
 			return batch.Instances[0].InsertProblem(err)
 		}
-		if last := len(outcomes) - 1; outcomes[last].Result != reserved {
-			missed, why = steps[last].index, outcomes[last].Result
+		if i := firstMiss(outcomes); i >= 0 {
+			missed, why = steps[i].index, outcomes[i].Result
 			return errNotAllPlaced
 		}
 		started = make([]instance.Instance, len(steps))

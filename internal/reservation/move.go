@@ -56,16 +56,16 @@ func (r *Reserver) Move(
 			if err := key.Claim(ctx, tx); err != nil {
 				return err
 			}
-			outcomes, err := r.run(ctx, tx, batch, how)
+			outcomes, err := r.send(ctx, tx, batch, how)
 			if err != nil {
 				return err
 			}
+			if missed = firstMiss(outcomes); missed >= 0 {
+				why = outcomes[missed].Result
+				return errNotAllPlaced
+			}
 			targets := make([]*instance.VMM, len(outcomes))
 			for i, out := range outcomes {
-				if out.Result != reserved {
-					missed, why = i, out.Result
-					return errNotAllPlaced
-				}
 				targets[i] = out.vmm(batch[i])
 			}
 			return record(tx, targets)
@@ -98,7 +98,7 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := r.run(ctx, tx, []*request{req}, patient)
+	outcomes, err := r.send(ctx, tx, []*request{req}, patient)
 	switch {
 	case err != nil:
 		return nil, err

@@ -3,7 +3,7 @@ package reservation
 import (
 	"context"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"maps"
@@ -18,7 +18,11 @@ import (
 )
 
 const (
-	hintsPerStart = 8
+	// PackerPoll is how often RefreshPacker should be called.
+	PackerPoll = 20 * time.Millisecond
+	// The view is kept up only for this long after a start has had use for it.
+	packerIdleAfter = time.Minute
+	hintsPerStart   = 8
 	// The view of the fleet is read again after this many times what reading it took, and sooner once room has been made.
 	staleAfter         = 40
 	staleAfterARelease = 5
@@ -32,7 +36,11 @@ type packer struct {
 	db *postgres.DB
 	*packing.Packer
 
-	reading sync.Mutex
+	// wantedAt is when advice was last asked for, in Unix seconds, and current whether there is a view to give it from.
+	wantedAt atomic.Int64
+	current  atomic.Bool
+
+	// These belong to the caller of refresh.
 	readAt  time.Time
 	took    time.Duration
 	signals int64
@@ -41,9 +49,9 @@ type packer struct {
 func newPacker(db *postgres.DB) *packer { return &packer{db: db, Packer: packing.New()} }
 
 // advise adds hints to a need that will land on an accelerator sled, and with learn, counts it as part of the workload.
-func (p *packer) advise(ctx context.Context, n *need, catalog *fleet.Catalog, learn bool) error {
+func (p *packer) advise(n *need, catalog *fleet.Catalog, learn bool) {
 	if n.Spread || n.Whole || len(n.BestFamilies) == 0 || !hasAccelerators(catalog, n.BestFamilies[0]) {
-		return nil
+		return
 	}
 	var asks []planner.Ask
 	if len(n.Devices) > 0 && n.Devices[0].Charges != nil {
@@ -51,20 +59,19 @@ func (p *packer) advise(ctx context.Context, n *need, catalog *fleet.Catalog, le
 	}
 	wanted, simple := packingRequest(n.Threads, n.RAM, asks)
 	if !simple {
-		return nil
-	}
-	if err := p.refresh(ctx, catalog); err != nil {
-		return err
+		return
 	}
 	if learn {
 		p.Observe(wanted)
+	}
+	if p.wantedAt.Store(time.Now().Unix()); !p.current.Load() {
+		return
 	}
 	scarcity := func(family int) int { return n.Scarcity[slices.Index(n.Families, family)] }
 	families := slices.DeleteFunc(slices.Clone(n.BestFamilies), func(family int) bool { return scarcity(family) > scarcity(n.BestFamilies[0]) })
 	for _, hint := range p.Shortlist(wanted, families, hintsPerStart) {
 		n.HintedSleds, n.HintedSlots = append(n.HintedSleds, hint.Key), append(n.HintedSlots, max(hint.Slot, 0))
 	}
-	return nil
 }
 
 func hasAccelerators(catalog *fleet.Catalog, family int) bool {
@@ -90,18 +97,23 @@ func (p *packer) debit(out outcome) {
 	p.Debit(out.SledKey, out.Threads, out.RAM, grants)
 }
 
-// refresh reads the accelerator sleds again if that is due. Nobody waits for another's reading.
+// RefreshPacker reads the accelerator sleds again if that is due. No start waits
+// for it: with no view, they are packed by best fit. Call it from one goroutine.
+func (r *Reserver) RefreshPacker(ctx context.Context) error {
+	return r.packer.refresh(ctx, r.catalog.Current())
+}
+
 func (p *packer) refresh(ctx context.Context, catalog *fleet.Catalog) error {
-	if !p.reading.TryLock() {
+	if time.Since(time.Unix(p.wantedAt.Load(), 0)) > packerIdleAfter {
+		p.current.Store(false)
 		return nil
 	}
-	defer p.reading.Unlock()
 	age := time.Since(p.readAt)
 	if age < staleAfterARelease*p.took {
 		return nil
 	}
 	signals, err := fleet.RoomSignals(ctx, p.db)
-	if err != nil || signals == p.signals && age < staleAfter*p.took {
+	if err != nil || signals == p.signals && age < max(staleAfter*p.took, 10*PackerPoll) {
 		return err
 	}
 	if p.readAt.IsZero() {
@@ -119,6 +131,7 @@ func (p *packer) refresh(ctx context.Context, catalog *fleet.Catalog) error {
 		return err
 	}
 	p.Reset(sleds)
+	p.current.Store(true)
 	p.readAt, p.took, p.signals = time.Now(), time.Since(began), signals
 	return nil
 }

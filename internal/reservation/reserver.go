@@ -56,7 +56,10 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 	}
 	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), explaining: make(chan struct{}, maxExplanations), metrics: newMetrics(registry)}
 	r.shared = coalesce.Queue[*request, outcome]{
-		Run:      func(batch []*request) ([]outcome, error) { return r.runShared(ctx, batch) },
+		Run: func(batch []*request) ([]outcome, error) {
+			r.metrics.sharing.Observe(float64(len(batch)))
+			return r.send(ctx, db, batch, shared)
+		},
 		MaxBatch: maxSharing,
 		Workers:  maxStatements,
 		Patience: 25 * time.Millisecond,

@@ -72,16 +72,12 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	}
 	defer func(began time.Time) { r.metrics.observe(kind, 1, began, err) }(time.Now())
 
-	learnt := false
 	for try := range maxTries {
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
 			return inst, err
 		}
-		if err := r.packer.advise(ctx, &req.Need, r.catalog.Current(), !learnt); err != nil {
-			return inst, err
-		}
-		learnt = learnt || len(req.Need.Families) > 0
-		out, err := r.send(ctx, req, try < maxSharedTries)
+		r.packer.advise(&req.Need, r.catalog.Current(), try == 0)
+		out, err := r.submit(ctx, req, try < maxSharedTries)
 		if err != nil {
 			return inst, inst.InsertProblem(err)
 		}
@@ -116,10 +112,12 @@ func (r *Reserver) Preview(ctx context.Context, inst instance.Instance) (sled st
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, planner.Limits{}); err != nil {
 			return "", 0, err
 		}
-		if err := r.packer.advise(ctx, &req.Need, r.catalog.Current(), false); err != nil {
+		r.packer.advise(&req.Need, r.catalog.Current(), false)
+		runs, err := gather([]*request{req}, shared)
+		if err != nil {
 			return "", 0, err
 		}
-		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1)`, postgres.AsJSON(req))
+		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1)`, postgres.AsJSON(runs[0]))
 		if err != nil {
 			return "", 0, err
 		}
@@ -137,8 +135,8 @@ func tooContended() error {
 	return problem.New(problem.Busy, "the sleds that could take the instance kept changing; try again")
 }
 
-// send runs the request in a shared statement if it may, and alone if not or if that fails.
-func (r *Reserver) send(ctx context.Context, req *request, share bool) (outcome, error) {
+// submit runs the request in a shared statement if it may, and alone if not or if that fails.
+func (r *Reserver) submit(ctx context.Context, req *request, share bool) (outcome, error) {
 	if share {
 		// The queue may keep req past ctx, so the wait for it is not cut short.
 		out, err := r.shared.Do(context.WithoutCancel(ctx), req)
@@ -149,7 +147,7 @@ func (r *Reserver) send(ctx context.Context, req *request, share bool) (outcome,
 	}
 	var outcomes []outcome
 	err := r.db.RetryDeadlocks(func() (err error) {
-		outcomes, err = r.run(ctx, r.db, []*request{req}, shared)
+		outcomes, err = r.send(ctx, r.db, []*request{req}, shared)
 		return err
 	})
 	if err != nil {

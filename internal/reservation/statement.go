@@ -1,7 +1,6 @@
 package reservation
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +8,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
+
+	"github.com/go-json-experiment/json"
+	"github.com/lib/pq"
 
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
@@ -30,31 +32,50 @@ const (
 	toReplace purpose = "replace" // a VMM that its agent would not take
 )
 
+// request is one instance's part in a statement.
 type request struct {
-	Purpose    purpose   `json:"purpose"`
+	terms
+	member
+	// inGroups keeps an instance that exists from sharing its terms, since the statement looks up its groups.
+	inGroups bool
+}
+
+// terms is what like instances have in common: a request in the statement's sense, less its members.
+type terms struct {
+	Purpose    purpose     `json:"purpose"`
+	Project    string      `json:"project"`
+	Need       need        `json:"need"`
+	MovingWith []uuid.UUID `json:"moving_with,omitempty"`
+
+	Spec               *instance.Spec `json:"spec,omitzero"`
+	AffinityGroups     []string       `json:"affinity_groups,omitempty"`
+	AntiAffinityGroups []string       `json:"anti_affinity_groups,omitempty"`
+	ClusterID          uuid.UUID      `json:"cluster_id,omitzero"`
+}
+
+type member struct {
 	InstanceID uuid.UUID `json:"instance_id"`
-	Project    string    `json:"project"`
 	Name       string    `json:"name"`
-	Need       need      `json:"need"`
 	VMMID      uuid.UUID `json:"vmm_id"`
 	SagaID     uuid.UUID `json:"saga_id"`
 	Actor      string    `json:"actor"`
 
-	Description        string         `json:"description"`
-	Spec               *instance.Spec `json:"spec,omitzero"`
-	AutoRestart        bool           `json:"auto_restart"`
-	AffinityGroups     []string       `json:"affinity_groups,omitempty"`
-	AntiAffinityGroups []string       `json:"anti_affinity_groups,omitempty"`
-	ClusterID          uuid.UUID      `json:"cluster_id,omitzero"`
+	Description string `json:"description"`
+	AutoRestart bool   `json:"auto_restart"`
 
-	Version    int64       `json:"version"`
-	CurrentVMM uuid.UUID   `json:"current_vmm,omitzero"`
-	MovingWith []uuid.UUID `json:"moving_with,omitempty"`
+	Version    int64     `json:"version,omitzero"`
+	CurrentVMM uuid.UUID `json:"current_vmm,omitzero"`
 
 	SagaParams     jsontext.Value `json:"saga_params,omitzero"`
 	SagaLease      float64        `json:"saga_lease,omitzero"`
 	KeyID          uuid.UUID      `json:"key_id,omitzero"`
 	KeyFingerprint uuid.UUID      `json:"key_fingerprint,omitzero"`
+}
+
+// run is a request as the statement takes it.
+type run struct {
+	Terms   jsontext.Value `json:",embed"`
+	Members []*member      `json:"members"`
 }
 
 type need struct {
@@ -95,6 +116,7 @@ const (
 )
 
 type outcome struct {
+	VMMIDs    pq.StringArray                     `db:"vmm_ids"`
 	Result    result                             `db:"result"`
 	SledKey   int                                `db:"sled_key"`
 	Path      fleet.Path                         `db:"path"`
@@ -108,12 +130,14 @@ type outcome struct {
 
 func newRequest(ctx context.Context, why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
 	req := &request{
-		Purpose: why, InstanceID: inst.ID, Project: inst.Project, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Version: inst.Version,
-		Actor: event.Actor(ctx),
+		terms:  terms{Purpose: why, Project: inst.Project},
+		member: member{InstanceID: inst.ID, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Actor: event.Actor(ctx)},
 	}
 	if why == toCreate {
 		req.Description, req.Spec, req.AutoRestart = inst.Description, &inst.Spec, inst.AutoRestart
 		req.AffinityGroups, req.AntiAffinityGroups = inst.AffinityGroups, inst.AntiAffinityGroups
+	} else {
+		req.Version, req.inGroups = inst.Version, inst.InGroups()
 	}
 	if inst.Spec.Node != nil {
 		req.ClusterID = inst.Spec.Node.ClusterID
@@ -158,34 +182,60 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instanc
 }
 
 const selectOutcomes = `
-	SELECT result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
+	SELECT ARRAY(SELECT vmm_id FROM unnest(members)) AS vmm_ids,
+	       result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
 	       coalesce(wishes, 0) AS wishes, coalesce(threads, 0) AS threads, coalesce(ram, 0) AS ram, devices, now() AS decided_at
 	FROM `
 
-// run sends the statement.
-func (r *Reserver) run(ctx context.Context, q postgres.Querier, batch []*request, how manner) ([]outcome, error) {
-	outcomes, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, postgres.AsJSON(batch), how)
+// send runs the statement, and returns an outcome for each request. One that
+// a statement of all or none did not come to has no Result.
+func (r *Reserver) send(ctx context.Context, q postgres.Querier, batch []*request, how manner) ([]outcome, error) {
+	runs, err := gather(batch, how)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, postgres.AsJSON(runs), how)
 	if err != nil {
 		return nil, fmt.Errorf("reserve: %w", err)
+	}
+	byVMM := make(map[string]*outcome, len(batch))
+	for i := range answers {
+		for _, id := range answers[i].VMMIDs {
+			byVMM[id] = &answers[i]
+		}
+	}
+	outcomes := make([]outcome, len(batch))
+	for i, req := range batch {
+		if answer := byVMM[req.VMMID.String()]; answer != nil {
+			outcomes[i] = *answer
+		}
 	}
 	return outcomes, nil
 }
 
-// runShared places requests that have nothing to do with each other, in the order that keeps two statements from deadlocking.
-func (r *Reserver) runShared(ctx context.Context, batch []*request) ([]outcome, error) {
-	r.metrics.sharing.Observe(float64(len(batch)))
-	sorted := slices.SortedStableFunc(slices.Values(batch), func(a, b *request) int {
-		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(a.Name, b.Name))
-	})
-	answers, err := r.run(ctx, r.db, sorted, shared)
-	if err != nil {
-		return nil, err
+// gather puts like requests into runs. If their order matters, it joins only neighbours.
+func gather(batch []*request, how manner) (runs []*run, err error) {
+	open := map[string]*run{}
+	for _, req := range batch {
+		encoded, err := json.Marshal(&req.terms, json.Deterministic(true))
+		if err != nil {
+			return nil, err
+		}
+		like := open[string(encoded)]
+		if like == nil || req.inGroups || how != shared && like != runs[len(runs)-1] {
+			like = &run{Terms: encoded}
+			if runs = append(runs, like); !req.inGroups {
+				open[string(encoded)] = like
+			}
+		}
+		like.Members = append(like.Members, &req.member)
 	}
-	outcomes := make([]outcome, len(batch))
-	for i, req := range sorted {
-		outcomes[slices.Index(batch, req)] = answers[i]
-	}
-	return outcomes, nil
+	return runs, nil
+}
+
+// firstMiss returns the index of the request that stopped a statement of all or none, or -1.
+func firstMiss(outcomes []outcome) int {
+	return slices.IndexFunc(outcomes, func(o outcome) bool { return o.Result != reserved && o.Result != "" })
 }
 
 // vmm is the VMM that a request was granted.

@@ -8,6 +8,7 @@ import (
 	"github.com/sledsched/sledsched/internal/drain"
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
 	"github.com/sledsched/sledsched/internal/waiting"
 )
@@ -31,6 +32,7 @@ func (s *Server) startDuties(lifetime context.Context) {
 	s.every(ctx, "find unreachable sleds", monitor.CheckInterval(), monitor.MarkSilent)
 	s.every(ctx, "restart failed instances", restartPoll, monitor.RestartFailed)
 	s.every(ctx, "advance drains", drain.PassInterval, s.services.Drainer.Pass)
+	s.every(ctx, "refresh the packer", reservation.PackerPoll, s.services.Reserver.RefreshPacker)
 	s.every(ctx, "serve waiting requests", waiting.PollInterval, s.services.Waiters.Poll)
 	s.every(ctx, "reconcile clusters", cluster.PassInterval, s.services.Clusters.Pass)
 	s.every(ctx, "prune events", prunePoll, inBatches(func(ctx context.Context) (int, error) {

@@ -27,7 +27,7 @@ CREATE TYPE need AS (
     avoid          integer[],
     managed        boolean,   -- null allows either
     spread         boolean,
-    allowed        bigint[],  -- the threads, RAM and accelerators left of a quota, looked up by the statement
+    allowed        bigint[],  -- what is left of a quota, looked up by the statement
     accelerators   integer,   -- the thousandths required; if any, they lead the packing order
 
     newest_profile integer,   -- the rest describes the profiles up to this one
@@ -66,44 +66,65 @@ CREATE TYPE candidate AS (
     fit      device_fit
 );
 
+-- So many members of a group in one domain. Each group also has a row with no domain.
+CREATE TYPE peers AS (
+    group_id       uuid,
+    kind           text,
+    policy         text,
+    level          integer,
+    max_per_domain integer,
+    domain         text,
+    count          bigint
+);
+
+-- One instance that is to be placed.
+CREATE TYPE member AS (
+    instance_id     uuid,
+    name            text,
+    vmm_id          uuid,
+    saga_id         uuid,
+    actor           text,
+    -- To create it:
+    description     text,
+    auto_restart    boolean,
+    -- If it exists, what Go saw when it prepared the need:
+    version         bigint,
+    current_vmm     uuid,
+    -- To record a start's saga, unless Go records one for the whole statement, and the caller's idempotency key:
+    saga_params     jsonb,
+    saga_lease      double precision,
+    key_id          uuid,
+    key_fingerprint uuid
+);
+
+-- Instances that are alike in everything that bears on placement. They share the search for a sled.
 CREATE TYPE request AS (
     purpose              text, -- create, start, restart, move or replace
-    instance_id          uuid,
     project              text,
-    name                 text,
     need                 need,
-    vmm_id               uuid,
-    saga_id              uuid,
-    actor                text,
-
-    -- To create:
-    description          text,
+    moving_with          uuid[], -- the instances that move in the same transaction
+    -- To create them:
     spec                 jsonb,
-    auto_restart         boolean,
     affinity_groups      text[],
     anti_affinity_groups text[],
     cluster_id           uuid,
 
-    -- For an instance that exists, what Go saw when it prepared the need:
-    version              bigint,
-    current_vmm          uuid,
-    moving_with          uuid[], -- the instances that move in the same transaction
-
-    -- To record a start's saga, unless Go records one for several requests, and the caller's idempotency key:
-    saga_params          jsonb,
-    saga_lease           double precision,
-    key_id               uuid,
-    key_fingerprint      uuid
+    members              member[]
 );
 
+-- What came of some members of a request. If they were reserved, each has this much of this sled.
 CREATE TYPE outcome AS (
     result       text,
-    locked_sled  boolean,
+    purpose      text,
+    project      text,
+    members      member[],
     sled_key     integer,
     path         text,
-    managed      boolean,
+    managed      boolean, -- an agent is to run them
+    whole        boolean,
     wishes       bigint,
     threads      integer,
     ram          bigint,
+    accelerators integer,
     devices      jsonb
 );

@@ -1,9 +1,10 @@
 -- What an instance's groups demand of a sled. The affinity package says the same in Go.
 
+-- An instance that exists and is in groups has a request to itself.
 CREATE FUNCTION groups_of(req request) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF req.purpose <> 'create' THEN
-        RETURN ARRAY(SELECT group_id FROM group_members WHERE instance_id = req.instance_id);
+        RETURN ARRAY(SELECT group_id FROM group_members WHERE instance_id = req.members[1].instance_id);
     ELSIF req.affinity_groups IS NULL AND req.anti_affinity_groups IS NULL THEN
         RETURN '{}';
     END IF;
@@ -30,36 +31,58 @@ END $$;
 
 -- The caller must hold the groups' locks, and have taken them in an earlier statement:
 -- waiting for a lock does not refresh a statement's view of other rows.
-CREATE FUNCTION rules_for(req request, group_ids uuid[]) RETURNS rules LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION peers_of(req request, group_ids uuid[]) RETURNS peers[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT (g.id, g.kind, g.policy, g.level, g.max_per_domain, counted.domain, counted.count)::peers
+        FROM unnest(group_ids) AS wanted (id),
+             LATERAL (SELECT * FROM groups WHERE id = wanted.id OFFSET 0) g,
+             LATERAL (
+                 SELECT NULL AS domain, 0 AS count
+                 UNION ALL
+                 -- A moving peer counts on both of its sleds, but only once in a domain that holds both.
+                 SELECT (SELECT domains[g.level] FROM sled_capacity WHERE sled_key = v.sled_key), count(DISTINCT m.instance_id)
+                 FROM group_members m, LATERAL (SELECT * FROM vmms WHERE instance_id = m.instance_id OFFSET 0) v
+                 WHERE m.group_id = g.id AND m.instance_id <> req.members[1].instance_id
+                   -- Affinity peers that move along are followed to their targets.
+                   AND (g.kind = 'affinity' AND NOT v.incoming AND m.instance_id = ANY (req.moving_with)) IS NOT TRUE
+                 GROUP BY 1) counted);
+END $$;
+
+-- The peers with one more member of every group, on a sled in these domains.
+CREATE FUNCTION with_peer(known peers[], domains text[]) RETURNS peers[] LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    entry peers;
+BEGIN
+    FOREACH entry IN ARRAY known LOOP
+        CONTINUE WHEN entry.domain IS NOT NULL;
+        entry.domain := domains[entry.level];
+        entry.count := 1;
+        known := known || entry;
+    END LOOP;
+    RETURN known;
+END $$;
+
+CREATE FUNCTION rules_from(known peers[]) RETURNS rules LANGUAGE plpgsql STABLE AS $$
 DECLARE
     result rules;
 BEGIN
-    WITH peers AS (
-        -- A moving peer counts on both of its sleds, but only once in a domain that holds both.
-        SELECT g.kind, g.policy, g.level, g.max_per_domain, count(DISTINCT m.instance_id) AS count,
-               (SELECT domains[g.level] FROM sled_capacity WHERE sled_key = v.sled_key) AS domain
-        FROM unnest(group_ids) AS wanted (id),
-             LATERAL (SELECT * FROM groups WHERE id = wanted.id OFFSET 0) g,
-             LATERAL (SELECT instance_id FROM group_members WHERE group_id = g.id OFFSET 0) m,
-             LATERAL (SELECT * FROM vmms WHERE instance_id = m.instance_id OFFSET 0) v
-        WHERE m.instance_id <> req.instance_id
-          -- Affinity peers that move along are followed to their targets.
-          AND (g.kind = 'affinity' AND NOT v.incoming AND m.instance_id = ANY (req.moving_with)) IS NOT TRUE
-        GROUP BY g.id, g.kind, g.policy, g.level, g.max_per_domain, domain
-    ), domains AS (
-        SELECT domain, level,
-               bool_or(policy = 'fail' AND kind = 'affinity') AS required,
-               bool_or(policy = 'fail' AND kind = 'anti_affinity' AND count >= max_per_domain) AS banned,
-               sum(CASE kind WHEN 'affinity' THEN count ELSE -count END) FILTER (WHERE policy = 'allow') AS score
-        FROM peers GROUP BY domain, level
-    )
-    SELECT array_agg(domain) FILTER (WHERE required),
-           jsonb_object_agg(domain, true) FILTER (WHERE banned),
+    IF known = '{}' THEN
+        result.elsewhere := 0;
+        RETURN result;
+    END IF;
+    SELECT array_agg(domain) FILTER (WHERE policy = 'fail' AND kind = 'affinity'),
+           jsonb_object_agg(domain, true) FILTER (WHERE policy = 'fail' AND kind = 'anti_affinity' AND count >= max_per_domain),
            jsonb_object_agg(domain, score) FILTER (WHERE score <> 0),
-           max(domain COLLATE "C") FILTER (WHERE required AND level < 3),
+           max(domain COLLATE "C") FILTER (WHERE policy = 'fail' AND kind = 'affinity' AND level < 3),
            array_agg(domain) FILTER (WHERE score > 0 AND level < 3),
            0, count(*)
-    INTO result FROM domains;
+    INTO result
+    FROM (SELECT domain, level, kind, policy, max_per_domain, sum(count) AS count,
+                 sum(sum(CASE WHEN policy = 'fail' THEN 0 WHEN kind = 'affinity' THEN count ELSE -count END))
+                     OVER (PARTITION BY domain COLLATE "C") AS score
+          FROM unnest(known) WHERE domain IS NOT NULL
+          GROUP BY group_id, domain, level, kind, policy, max_per_domain) counted;
 
     IF result.scores IS NOT NULL THEN
         result.elsewhere := (SELECT max(coalesce((result.scores ->> zone)::integer, 0)) FROM zones() zone);

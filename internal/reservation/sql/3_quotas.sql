@@ -6,12 +6,27 @@ BEGIN
     RETURN ARRAY(SELECT project FROM project_quotas WHERE project = ANY (projects) ORDER BY project FOR NO KEY UPDATE);
 END $$;
 
--- Adds one VMM to a locked quota's usage (direction +1), or takes it off (-1).
-CREATE FUNCTION charge(charged text, vmm_threads integer, vmm_ram bigint, vmm_accelerators integer, direction integer)
+-- Adds so many like VMMs to a locked quota's usage, or takes them off if that is negative.
+CREATE FUNCTION charge(charged text, vmm_threads integer, vmm_ram bigint, vmm_accelerators integer, vmms integer)
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE project_quotas
-    SET threads = threads + direction * vmm_threads, ram = ram + direction * vmm_ram,
-        accelerators = accelerators + direction * vmm_accelerators, instances = instances + direction
+    SET threads = threads + vmms * vmm_threads, ram = ram + vmms * vmm_ram,
+        accelerators = accelerators + vmms * vmm_accelerators, instances = instances + vmms
     WHERE project = charged;
 END $$;
+
+-- The threads, RAM, accelerators and instances that a project has left. Null is no limit.
+CREATE FUNCTION allowance(charged text) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT ARRAY[max_threads - threads, max_ram - ram,
+                         -- A limit on accelerators that has been passed does not hold back an instance with none.
+                         CASE WHEN accelerators > max_accelerators THEN 0 ELSE max_accelerators - accelerators END,
+                         max_instances - instances]
+            FROM project_quotas WHERE project = charged);
+END $$;
+
+CREATE FUNCTION over_quota(need need) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT (need.threads > need.allowed[1] OR need.ram > need.allowed[2]
+            OR need.accelerators > need.allowed[3] OR 1 > need.allowed[4]) IS TRUE
+$$;

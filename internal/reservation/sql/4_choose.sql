@@ -66,31 +66,31 @@ END $$;
 
 -- The sleds that take new instances, spelt as the partial indexes spell it.
 CREATE VIEW open_sleds AS
-    SELECT sled, family_id, free_accelerators, free_threads, free_ram, sled_key FROM sled_capacity sled
+    SELECT sled, family_id, free_accelerators, free_threads, free_ram, sled_key, domains FROM sled_capacity sled
     WHERE policy = 'in_service' AND NOT unreachable AND NOT overdrawn;
 
--- The next sled of a family in packing order, after the position (a, t, r, k). One index probe.
-CREATE FUNCTION next_sled(need need, family integer, a integer, t integer, r bigint, k integer)
+-- The next sled of a family in packing order, after the position (a, t, r, k), and outside the banned domains.
+CREATE FUNCTION next_sled(need need, banned jsonb, family integer, a integer, t integer, r bigint, k integer)
 RETURNS sled_capacity LANGUAGE plpgsql STABLE AS $$
 DECLARE
     next record;
 BEGIN
     IF need.accelerators = 0 AND NOT need.spread THEN
         SELECT sled INTO next FROM open_sleds
-        WHERE family_id = family AND (free_threads, free_ram, sled_key) > (t, r, k)
+        WHERE family_id = family AND (banned ?| domains) IS NOT TRUE AND (free_threads, free_ram, sled_key) > (t, r, k)
         ORDER BY free_threads, free_ram, sled_key LIMIT 1;
     ELSIF need.accelerators = 0 THEN
         SELECT sled INTO next FROM open_sleds
-        WHERE family_id = family AND (free_threads, free_ram, sled_key) < (t, r, k)
+        WHERE family_id = family AND (banned ?| domains) IS NOT TRUE AND (free_threads, free_ram, sled_key) < (t, r, k)
         ORDER BY free_threads DESC, free_ram DESC, sled_key DESC LIMIT 1;
     ELSIF NOT need.spread THEN
         SELECT sled INTO next FROM open_sleds
-        WHERE family_id = family AND free_accelerators > 0
+        WHERE family_id = family AND (banned ?| domains) IS NOT TRUE AND free_accelerators > 0
           AND (free_accelerators, free_threads, free_ram, sled_key) > (a, t, r, k)
         ORDER BY free_accelerators, free_threads, free_ram, sled_key LIMIT 1;
     ELSE
         SELECT sled INTO next FROM open_sleds
-        WHERE family_id = family AND free_accelerators > 0
+        WHERE family_id = family AND (banned ?| domains) IS NOT TRUE AND free_accelerators > 0
           AND (free_accelerators, free_threads, free_ram, sled_key) < (a, t, r, k)
         ORDER BY free_accelerators DESC, free_threads DESC, free_ram DESC, sled_key DESC LIMIT 1;
     END IF;
@@ -111,8 +111,8 @@ BEGIN
     FOREACH family IN ARRAY need.best_families LOOP
         EXIT WHEN -need.scarcity[array_position(need.families, family)] < best.standing[3];
 
-        sled := CASE WHEN need.spread THEN next_sled(need, family, top, top, 0, 0)
-                     ELSE next_sled(need, family, need.accelerators, need.threads, need.ram, -1) END;
+        sled := CASE WHEN need.spread THEN next_sled(need, rules.banned, family, top, top, 0, 0)
+                     ELSE next_sled(need, rules.banned, family, need.accelerators, need.threads, need.ram, -1) END;
         WHILE sled.sled_key IS NOT NULL AND sled.free_accelerators >= need.accelerators LOOP
             -- One probe passes all the sleds that tie so far and are short of the same thing.
             IF sled.free_threads < need.threads THEN
@@ -136,7 +136,7 @@ BEGIN
                     RETURN NULL;
                 END IF;
             END IF;
-            sled := next_sled(need, family, sled.free_accelerators, sled.free_threads, sled.free_ram, sled.sled_key);
+            sled := next_sled(need, rules.banned, family, sled.free_accelerators, sled.free_threads, sled.free_ram, sled.sled_key);
         END LOOP;
     END LOOP;
     RETURN best;
@@ -186,6 +186,11 @@ BEGIN
     RETURN best.seen;
 END $$;
 
+CREATE FUNCTION sleds_named(names text[]) RETURNS integer[] LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    RETURN ARRAY(SELECT key FROM sleds WHERE name = ANY (names));
+END $$;
+
 CREATE FUNCTION sleds_in(domains text[]) RETURNS integer[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN ARRAY(SELECT DISTINCT key FROM unnest(domains) domain,
@@ -197,7 +202,9 @@ CREATE FUNCTION choose_sled(need need, rules rules, busy integer[]) RETURNS cand
 DECLARE
     best candidate;
 BEGIN
-    IF need.only_keys IS NOT NULL THEN
+    IF over_quota(need) THEN
+        RETURN NULL;
+    ELSIF need.only_keys IS NOT NULL THEN
         RETURN find_best(need, rules, busy, need.only_keys);
     ELSIF rules.home IS NOT NULL THEN
         RETURN find_best(need, rules, busy, sleds_in(ARRAY[rules.home]));

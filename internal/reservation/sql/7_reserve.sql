@@ -1,0 +1,188 @@
+-- The reservation statement. Start reading at reserve.
+--
+-- It runs at READ COMMITTED, where each statement of a volatile function sees what has committed
+-- before it began. So it locks first and reads after, always in this order, each set sorted:
+-- idempotency keys, the names of new instances, instances, quotas, groups, sleds.
+
+-- Takes the locks between those of names and those of sleds, and returns the projects that have quotas.
+CREATE FUNCTION lock_requests(requests request[]) RETURNS text[] LANGUAGE plpgsql AS $$
+DECLARE
+    req request;
+    all_new boolean := true;
+    projects text[] := '{}';
+    group_ids uuid[] := '{}';
+BEGIN
+    FOREACH req IN ARRAY requests LOOP
+        all_new := all_new AND req.purpose = 'create';
+        projects := projects || req.project;
+    END LOOP;
+    IF NOT all_new THEN
+        PERFORM FROM instances
+        WHERE id = ANY (ARRAY(SELECT m.instance_id FROM unnest(requests) r, unnest(r.members) m WHERE r.purpose <> 'create'))
+        ORDER BY id FOR NO KEY UPDATE;
+    END IF;
+    projects := lock_quotas(projects);
+    FOREACH req IN ARRAY requests LOOP
+        group_ids := group_ids || groups_of(req);
+    END LOOP;
+    IF group_ids <> '{}' THEN
+        PERFORM FROM groups WHERE id = ANY (group_ids) ORDER BY id FOR NO KEY UPDATE;
+    END IF;
+    RETURN projects;
+END $$;
+
+-- Whether all these groups exist. They are held already, unless one was made a moment ago.
+CREATE FUNCTION hold_groups(group_ids uuid[]) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN cardinality(group_ids) = (
+        SELECT count(*) FROM (SELECT FROM groups WHERE id = ANY (group_ids) ORDER BY id FOR NO KEY UPDATE) held);
+END $$;
+
+-- Whether a locked instance is still as Go saw it.
+CREATE FUNCTION is_as_prepared(m member, purpose text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM instances i
+        WHERE i.id = m.instance_id AND i.version = m.version
+          AND (purpose <> 'restart' OR (i.failed AND i.auto_restart))
+          AND ARRAY(SELECT id::text || state FROM vmms WHERE instance_id = i.id) = CASE purpose
+                  WHEN 'move' THEN ARRAY[m.current_vmm::text || 'running']
+                  WHEN 'replace' THEN ARRAY[m.current_vmm::text || 'starting']
+                  ELSE '{}' END);
+END $$;
+
+-- Sorts a request's members into those to place and those to turn away. Seen holds the instances
+-- that this statement has dealt with, whose VMMs it may not have written yet.
+CREATE FUNCTION admit(
+    req request, repeated uuid[], taken uuid[], INOUT seen uuid[], OUT members member[], OUT turned_away outcome[]
+) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    m member;
+    result text;
+BEGIN
+    members := '{}';
+    turned_away := '{}';
+    FOREACH m IN ARRAY req.members LOOP
+        result := CASE WHEN m.vmm_id = ANY (repeated) THEN 'repeated'
+                       WHEN m.vmm_id = ANY (taken) THEN 'exists'
+                       WHEN req.purpose = 'create' THEN NULL
+                       WHEN m.instance_id = ANY (seen) OR NOT is_as_prepared(m, req.purpose) THEN 'changed' END;
+        IF result IS NULL THEN
+            members := members || m;
+            seen := seen || m.instance_id;
+        ELSE
+            turned_away := turned_away || unplaced(req, ARRAY[m], result);
+        END IF;
+    END LOOP;
+END $$;
+
+-- Places the requests in the order given, and returns an outcome for every member. The manner is one of:
+--
+--   shared    The members are unrelated.
+--   together  The caller wants all or none, so it stops at the first that is not placed, to be rolled back.
+--   patient   The same, but it waits for a sled even while it holds others. Only one such runs at a time.
+--
+-- The settings reach every function below it. They keep plans that were made while the tables were
+-- small from scanning them once they are large.
+CREATE FUNCTION reserve(batch jsonb, manner text) RETURNS SETOF outcome LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    requests request[] := ARRAY(SELECT r FROM jsonb_populate_recordset(NULL::request, batch) r);
+    several boolean := cardinality(requests) > 1 OR cardinality(requests[1].members) > 1;
+    repeated uuid[] := '{}';
+    taken uuid[] := '{}';
+    seen uuid[] := '{}';
+    with_quotas text[];
+    newest_profile integer;
+    holding_sled boolean := false;
+
+    req request;
+    group_ids uuid[];
+    admitted record;
+    placed record;
+    answer outcome;
+    latest outcome[];
+    unrecorded outcome[] := '{}';
+    outcomes outcome[] := '{}';
+BEGIN
+    IF several AND manner = 'patient' THEN
+        PERFORM pg_advisory_xact_lock(hashtext('sledsched patience'));
+    ELSIF several AND manner = 'shared' THEN
+        -- Rather than hold up the others, fail: each then runs alone.
+        PERFORM set_config('lock_timeout', '250ms', true);
+    END IF;
+    IF batch @? '$[*].members[*].key_id' THEN
+        repeated := claim_keys(requests);
+    END IF;
+    IF batch @? '$[*].spec' THEN
+        taken := create_instances(requests, repeated);
+    END IF;
+    with_quotas := lock_requests(requests);
+    SELECT coalesce(max(id), 0) INTO newest_profile FROM hardware_profiles;
+
+    FOREACH req IN ARRAY requests LOOP
+        latest := '{}';
+        IF req.purpose <> 'create' OR repeated || taken <> '{}' THEN
+            admitted := admit(req, repeated, taken, seen);
+            seen := admitted.seen;
+            req.members := admitted.members;
+            latest := admitted.turned_away;
+        END IF;
+
+        group_ids := groups_of(req);
+        IF cardinality(req.members) = 0 THEN
+            NULL;
+        ELSIF (req.need).newest_profile <> newest_profile THEN
+            latest := latest || unplaced(req, req.members, 'stale_profiles');
+        ELSIF group_ids <> '{}' AND NOT hold_groups(group_ids) THEN
+            latest := latest || unplaced(req, req.members, 'changed');
+        ELSE
+            placed := place(req, group_ids, req.project = ANY (with_quotas), manner = 'patient', holding_sled);
+            holding_sled := placed.holding_sled;
+            latest := latest || placed.outcomes;
+            IF group_ids = '{}' THEN
+                unrecorded := unrecorded || placed.outcomes;
+            ELSE
+                PERFORM record_vmms(placed.outcomes, group_ids); -- for later requests to count
+            END IF;
+        END IF;
+
+        FOREACH answer IN ARRAY latest LOOP
+            RETURN NEXT answer;
+            IF answer.result <> 'reserved' AND manner <> 'shared' THEN
+                RETURN;
+            ELSIF answer.result <> 'reserved' OR answer.purpose <> 'create' THEN
+                PERFORM record_changes(answer);
+            END IF;
+        END LOOP;
+        outcomes := outcomes || latest;
+    END LOOP;
+
+    IF holding_sled AND cardinality(unrecorded) > 0 THEN
+        PERFORM record_vmms(unrecorded, '{}');
+    END IF;
+    IF holding_sled THEN
+        PERFORM record_starts(outcomes, manner <> 'shared');
+    END IF;
+END $$;
+
+-- Where a request's one member would be placed now. It locks and writes nothing.
+CREATE FUNCTION preview(wanted jsonb) RETURNS outcome LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    req request := jsonb_populate_record(NULL::request, wanted);
+    need need := req.need;
+    best candidate;
+    answer outcome;
+BEGIN
+    IF need.newest_profile <> (SELECT coalesce(max(id), 0) FROM hardware_profiles) THEN
+        RETURN unplaced(req, req.members, 'stale_profiles');
+    END IF;
+    need.only_keys := sleds_named(need.only_sleds);
+    need.allowed := allowance(req.project);
+    best := choose_sled(need, rules_from(peers_of(req, groups_of(req))), '{}');
+    answer := unplaced(req, req.members, CASE WHEN best.sled_key IS NULL THEN 'no_room' ELSE 'reserved' END);
+    answer.wishes := best.standing[2];
+    answer.path := (SELECT domains[1] FROM sled_capacity WHERE sled_key = best.sled_key);
+    RETURN answer;
+END $$;
