@@ -92,11 +92,8 @@ groups:
           summary: "{{ $value | humanizePercentage }} of {{ $labels.kind }} sagas unwind."
           runbook: docs/alerts.md#schedulerdsagasunwinding
 
-      # A stuck saga gives up its lease between tries, and has its own alert.
       - alert: SchedulerdSagaTakeovers
-        expr: |
-          sum by (job) (increase(schedulerd_saga_takeovers_total[10m])) > 0
-          unless on (job) max by (job) (max_over_time(schedulerd_sagas_stuck[10m])) > 0
+        expr: sum by (job) (increase(schedulerd_saga_takeovers_total[10m])) > 0
         for: 30m
         labels: {severity: warning}
         annotations:

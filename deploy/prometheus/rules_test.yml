@@ -258,14 +258,6 @@ tests:
     alert_rule_test:
       - {alertname: SchedulerdSagaTakeovers, eval_time: 45m, exp_alerts: []}
 
-  - name: SchedulerdSagaTakeovers is quiet when a stuck saga is retried
-    interval: 1m
-    input_series:
-      - {series: 'schedulerd_saga_takeovers_total{job="schedulerd", instance="a"}', values: 0+6x60}
-      - {series: 'schedulerd_sagas_stuck{job="schedulerd", instance="a", kind="stop"}', values: 1x60}
-    alert_rule_test:
-      - {alertname: SchedulerdSagaTakeovers, eval_time: 45m, exp_alerts: []}
-
   - name: SchedulerdSledsUnreachable fires when one is silent
     interval: 1m
     input_series:
