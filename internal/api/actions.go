@@ -55,18 +55,6 @@ func (a *api) migrateInstance(c *call) (reply, error) {
 		func() (sagas.Outcome, error) { return a.Sagas.Migrate(c.ctx, c.instanceRef(), target, c.key) })
 }
 
-// stored is the needs of the instance in the path.
-func (a *api) stored(c *call, limitsOf func(instance.Instance) (planner.Limits, error)) needs {
-	return func() ([]instance.Instance, planner.Limits, error) {
-		inst, err := instance.Get(c.ctx, a.DB, c.instanceRef())
-		if err != nil {
-			return nil, planner.Limits{}, err
-		}
-		limits, err := limitsOf(inst)
-		return []instance.Instance{inst}, limits, err
-	}
-}
-
 func (a *api) placeInstance(c *call, status int, wanted needs, try func() (sagas.Outcome, error)) (reply, error) {
 	var outcome sagas.Outcome
 	if err := a.place(c, wanted, func() (err error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -25,7 +26,7 @@ func (a *api) createBatch(c *call) (reply, error) {
 		started, saga, err = a.Sagas.StartBatch(c.ctx, instances, c.key, nil)
 		return err
 	}); err != nil {
-		return reply{}, err
+		return reply{}, a.blameItem(c, instances, err)
 	}
 	if saga.Finished() && !c.prefersAsync() {
 		return batchReply(started, nil)
@@ -53,12 +54,33 @@ func (a *api) readBatch(c *call) ([]instance.Instance, error) {
 			err = problem.Invalid("name", "%q comes twice in the batch", instances[i].Name)
 		}
 		if err != nil {
-			return nil, within(fmt.Sprintf("instances[%d]", i), err)
+			return nil, within(itemField(i), err)
 		}
 		named[instances[i].Name] = true
 	}
 	return instances, nil
 }
+
+// blameItem names the instance whose name is taken or whose group is unknown, which only the database could tell.
+func (a *api) blameItem(c *call, instances []instance.Instance, cause error) error {
+	if !problem.Is(cause, problem.NotFound) && !problem.Is(cause, problem.AlreadyExists) {
+		return cause
+	}
+	for i, inst := range instances {
+		var err error
+		if problem.Is(cause, problem.AlreadyExists) {
+			err = instance.CheckNamesFree(c.ctx, a.DB, instances[i:i+1])
+		} else {
+			_, err = affinity.Named(c.ctx, a.DB, inst)
+		}
+		if err != nil {
+			return within(itemField(i), err)
+		}
+	}
+	return cause
+}
+
+func itemField(index int) string { return fmt.Sprintf("instances[%d]", index) }
 
 // within makes a problem say which part of the body it is about.
 func within(part string, err error) error {

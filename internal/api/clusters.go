@@ -13,7 +13,9 @@ import (
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/waiting"
 )
 
 func clusterToWire(c cluster.Cluster) wire.Cluster {
@@ -97,7 +99,7 @@ func (a *api) concludeCluster(c *call, work idempotency.Work) (reply, error) {
 			defer release()
 		}
 	}
-	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
 		c.renew()
 		created, err := cluster.Get(c.ctx, a.DB, cluster.Ref{Project: c.project, Ref: resource.Ref(work.ObjectID.UUID.String())})
 		patience := wait
@@ -105,7 +107,7 @@ func (a *api) concludeCluster(c *call, work idempotency.Work) (reply, error) {
 			patience = max(wait, firstPassPatience)
 		}
 		settled := created.State() != cluster.Pending && created.Observed.Generation > 0
-		if err != nil || settled || time.Since(began) >= patience || !a.pause(c.request.Context(), pause) {
+		if err != nil || settled || time.Since(began) >= patience || !a.awaitRoom(c, created, min(pause, patience-time.Since(began))) {
 			answer, err := clusterReply(created, err)
 			answer.Status = http.StatusCreated
 			return answer, err
@@ -113,15 +115,21 @@ func (a *api) concludeCluster(c *call, work idempotency.Work) (reply, error) {
 	}
 }
 
-// pause sleeps, and reports false if the caller has hung up or the replica is shutting down.
-func (a *api) pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-	case <-a.Waiters.Closed():
+// awaitRoom is pause for a pending cluster. If room appears meanwhile it reconciles the cluster, which would
+// otherwise sit out its back-off. It returns now and then in any case, since any replica may place the cluster.
+func (a *api) awaitRoom(c *call, pending cluster.Cluster, d time.Duration) bool {
+	ctx, cancel := context.WithTimeout(c.request.Context(), d)
+	defer cancel()
+	if refusal, missing := pending.Observed.Refusal, pending.Missing(); refusal != nil && problem.IsRefusal(refusal) && len(missing) > 0 {
+		if a.Waiters.Wait(ctx, waiting.Request{Needs: exactly(missing...), Try: func() error {
+			a.reconcileNow(c, pending.ID)
+			return nil
+		}}, refusal) == nil {
+			return true
+		}
 	}
-	return false
+	until, _ := ctx.Deadline()
+	return a.pause(c.request.Context(), time.Until(until))
 }
 
 func (a *api) getCluster(c *call) (reply, error) {

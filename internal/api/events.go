@@ -2,13 +2,12 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
-
-	"context"
 
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/event"
@@ -103,7 +102,8 @@ func (a *api) streamEvents(c *call, filter event.Filter, span event.Range) error
 				break
 			}
 			a.linger(c, streamCheck)
-			fmt.Fprint(c.writer, ": alive\n\n")
+			// An id with no data moves the client's cursor, so it can resume even if no event has matched its filter.
+			fmt.Fprintf(c.writer, ": alive\nid: %d\n\n", span.After)
 			checked = time.Now()
 		}
 		for _, e := range events {

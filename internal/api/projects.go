@@ -1,9 +1,9 @@
 package api
 
 import (
-	"github.com/jmoiron/sqlx"
-
 	"math"
+
+	"github.com/jmoiron/sqlx"
 
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/fleet"

@@ -37,6 +37,17 @@ func (a *api) linger(c *call, wait time.Duration) {
 	_ = connection.SetWriteDeadline(until)
 }
 
+// pause sleeps, and reports false if the caller has hung up or the replica is shutting down.
+func (a *api) pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return ctx.Err() == nil
+	case <-ctx.Done():
+	case <-a.Waiters.Closed():
+	}
+	return false
+}
+
 // admitLingerer is linger for what the queue does not hold and so does not bound: streams, and waits for a cluster.
 func (a *api) admitLingerer(c *call, wait time.Duration) (release func(), err error) {
 	if release, err = a.lingering.take(); err == nil {
@@ -46,10 +57,22 @@ func (a *api) admitLingerer(c *call, wait time.Duration) (release func(), err er
 }
 
 // needs says what a request that was refused is waiting for.
-type needs func() ([]instance.Instance, planner.Limits, error)
+type needs func() (waiting.Needs, error)
 
 func exactly(instances ...instance.Instance) needs {
-	return func() ([]instance.Instance, planner.Limits, error) { return instances, planner.Limits{}, nil }
+	return func() (waiting.Needs, error) { return waiting.Needs{Instances: instances}, nil }
+}
+
+// stored is the needs of the instance in the path.
+func (a *api) stored(c *call, limitsOf func(instance.Instance) (planner.Limits, error)) needs {
+	return func() (waiting.Needs, error) {
+		inst, err := instance.Get(c.ctx, a.DB, c.instanceRef())
+		if err != nil {
+			return waiting.Needs{}, err
+		}
+		limits, err := limitsOf(inst)
+		return waiting.Needs{Instances: []instance.Instance{inst}, Limits: limits, Stored: true}, err
+	}
 }
 
 // place runs a request that places something. With ?wait= it runs it again as room appears.
@@ -63,19 +86,18 @@ func (a *api) place(c *call, wanted needs, try func() error) error {
 	}
 	ctx, cancel := context.WithTimeout(c.request.Context(), wait) // which a caller who hangs up ends
 	defer cancel()
-	_ = a.Waiters.Poll(ctx) // a fault there will show in the try
+	a.Waiters.GiveWay(ctx)
 	refusal := try()
 	if !waiting.Worthwhile(refusal) {
 		return refusal
 	}
-	instances, limits, err := wanted()
-	if err != nil {
-		return err
-	}
 	a.linger(c, wait)
 	defer c.renew()
-	return a.Waiters.Wait(ctx, waiting.Request{Instances: instances, Limits: limits, Try: func() error {
+	return a.Waiters.Wait(ctx, waiting.Request{Needs: wanted, Try: func() error {
 		c.renew()
+		if err := a.authenticate(c); err != nil { // its token may have been revoked meanwhile
+			return err
+		}
 		return try()
 	}}, refusal)
 }

@@ -111,6 +111,9 @@ func Create(ctx context.Context, tx *sqlx.Tx, project, name string, wanted Setti
 	} else if err != nil {
 		return c, err
 	}
+	if err := template.NodeSets.checkOverrides(ctx, tx, wanted.NodeSets); err != nil {
+		return c, err
+	}
 	if c.NodeSets, err = template.NodeSets.adjusted(ctx, tx, wanted.NodeSets); err != nil {
 		return c, err
 	}
@@ -186,8 +189,9 @@ func Update(ctx context.Context, db *postgres.DB, ref Ref, change func(Cluster) 
 func (c Cluster) merged(ctx context.Context, tx *sqlx.Tx, wanted Settings) (next Settings, err error) {
 	next = Settings{Description: wanted.Description, Template: c.Template}
 	if template := resource.Ref(wanted.Template); template.IsID() {
-		found, err := GetTemplate(ctx, tx, template)
-		if wanted.Template = found.Name; err != nil {
+		if found, err := GetTemplate(ctx, tx, template); err == nil {
+			wanted.Template = found.Name
+		} else if !problem.Is(err, problem.NotFound) { // an unknown id is a change like any other
 			return next, err
 		}
 	}

@@ -23,28 +23,15 @@ func (p *pass) grow(ctx context.Context) error {
 		return err
 	}
 	var refusal *problem.Problem
-	var wanted [][]instance.Instance
-	for _, set := range p.NodeSets.Names() {
-		wanted = append(wanted, p.newNodes(set, *p.NodeSets[set].Size-len(p.staying(set))))
-	}
-	if !p.Observed.Placed {
-		wanted = [][]instance.Instance{slices.Concat(wanted...)}
-	}
-
-	for _, nodes := range wanted {
-		for size := len(nodes); size > 0 && len(nodes) > 0; {
-			batch := nodes[:min(size, len(nodes))]
-			switch err := p.launch(ctx, batch); {
-			case err == nil:
-				nodes = nodes[len(batch):]
-			case problem.From(err) == nil:
-				return err
-			case p.Observed.Placed && len(batch) > 1:
-				size = len(batch) / 2
-			default:
-				refusal, size = cmp.Or(refusal, problem.From(err)), 0
-			}
+	for _, nodes := range p.missing() {
+		err := p.launch(ctx, nodes)
+		if p.Observed.Placed && len(nodes) > 1 && problem.From(err) != nil {
+			err = p.launchWhatFits(ctx, nodes)
 		}
+		if err != nil && problem.From(err) == nil {
+			return err
+		}
+		refusal = cmp.Or(refusal, problem.From(err))
 	}
 
 	p.Observed.Placed = p.Observed.Placed || refusal == nil && p.Observed.Launch == uuid.Nil
@@ -54,6 +41,39 @@ func (p *pass) grow(ctx context.Context) error {
 		p.Observed.Refusal, p.Observed.Failures = refusal, p.Observed.Failures+1
 	case p.Observed.Launch == uuid.Nil: // otherwise an agent's last failure stands until these nodes run
 		p.Observed.Refusal, p.Observed.Failures = nil, 0
+	}
+	return nil
+}
+
+// missing returns new nodes for those that are lacking, in the batches in which to try them.
+func (c Cluster) missing() (batches [][]instance.Instance) {
+	for _, set := range c.NodeSets.Names() {
+		if count := *c.NodeSets[set].Size - len(c.staying(set)); count > 0 {
+			batches = append(batches, c.newNodes(set, count))
+		}
+	}
+	if !c.Observed.Placed && len(batches) > 1 {
+		return [][]instance.Instance{slices.Concat(batches...)}
+	}
+	return batches
+}
+
+// Missing returns instances like the nodes that the cluster lacks. It stores nothing.
+func (c Cluster) Missing() []instance.Instance { return slices.Concat(c.missing()...) }
+
+// launchWhatFits adds nodes until even one is refused, and returns that refusal. It
+// begins with one, so that a cluster that stays short costs little at each retry.
+func (p *pass) launchWhatFits(ctx context.Context, nodes []instance.Instance) error {
+	for size := 1; len(nodes) > 0; {
+		size = min(size, len(nodes))
+		switch err := p.launch(ctx, nodes[:size]); {
+		case err == nil:
+			nodes, size = nodes[size:], 2*size
+		case size == 1 || problem.From(err) == nil:
+			return err
+		default:
+			size = 1
+		}
 	}
 	return nil
 }
@@ -95,21 +115,21 @@ func (p *pass) launch(ctx context.Context, nodes []instance.Instance) error {
 	return nil
 }
 
-func (p *pass) newNodes(name string, count int) []instance.Instance {
-	set := p.NodeSets[name]
+func (c Cluster) newNodes(name string, count int) []instance.Instance {
+	set := c.NodeSets[name]
 	settings := instance.Settings{Spec: instance.Spec{
-		Shape: instance.WholeSled, Node: &instance.Node{ClusterID: p.ID, Cluster: p.Name, Set: name, HostClass: set.HostClass},
+		Shape: instance.WholeSled, Node: &instance.Node{ClusterID: c.ID, Cluster: c.Name, Set: name, HostClass: set.HostClass},
 	}}
 	if set.Shape != nil {
 		settings.Spec.Shape, settings.Spec.InstanceType = *set.Shape, set.InstanceType
 	}
 	if set.Spread != "" {
-		settings.AntiAffinityGroups = []string{p.spreadGroup(name)}
+		settings.AntiAffinityGroups = []string{c.spreadGroup(name)}
 	}
-	nodes := make([]instance.Instance, max(count, 0))
+	nodes := make([]instance.Instance, count)
 	for i := range nodes {
-		nodeName := fmt.Sprintf("%.30s-%.20s-%s", p.Name, name, strings.ToLower(rand.Text()[:8]))
-		nodes[i] = instance.Instance{Meta: resource.Meta{ID: resource.NewID(), Name: nodeName, Version: 1}, Project: p.Project, Settings: settings}
+		nodeName := fmt.Sprintf("%.30s-%.20s-%s", c.Name, name, strings.ToLower(rand.Text()[:8]))
+		nodes[i] = instance.Instance{Meta: resource.Meta{ID: resource.NewID(), Name: nodeName, Version: 1}, Project: c.Project, Settings: settings}
 	}
 	return nodes
 }

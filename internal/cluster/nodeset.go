@@ -87,6 +87,20 @@ func (s NodeSet) resolved(ctx context.Context, tx *sqlx.Tx) (NodeSet, error) {
 	return s, nil
 }
 
+// checkOverrides judges what a new cluster asks of its template's sets, beyond what adjusted does.
+func (sets NodeSets) checkOverrides(ctx context.Context, tx *sqlx.Tx, wanted NodeSets) error {
+	for _, name := range sets.Names() {
+		asked := wanted[name]
+		if _, err := asked.resolved(ctx, tx); err != nil {
+			return err
+		}
+		if asked.Size != nil && *asked.Size < 1 {
+			return problem.Invalid("spec.node_sets."+name+".size", "must be at least 1 in a new cluster; a set can be emptied later")
+		}
+	}
+	return nil
+}
+
 // adjusted returns the sets with the sizes that are wanted. What a set is made of may be repeated, but not changed.
 func (sets NodeSets) adjusted(ctx context.Context, tx *sqlx.Tx, wanted NodeSets) (NodeSets, error) {
 	result := maps.Clone(sets)
@@ -97,8 +111,9 @@ func (sets NodeSets) adjusted(ctx context.Context, tx *sqlx.Tx, wanted NodeSets)
 			return nil, problem.Invalid("spec.node_sets", "there is no node set %.64q; the names are %s", name, strings.Join(sets.Names(), ", "))
 		}
 		if resource.Ref(asked.HostClass).IsID() || resource.Ref(asked.InstanceType).IsID() {
-			var err error
-			if asked, err = asked.resolved(ctx, tx); err != nil {
+			if named, err := asked.resolved(ctx, tx); err == nil {
+				asked = named
+			} else if !problem.Is(err, problem.NotFound) { // an unknown id is a change like any other
 				return nil, err
 			}
 		}

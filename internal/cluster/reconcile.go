@@ -53,6 +53,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, id uuid.UUID) error {
 }
 
 func (r *Reconciler) reconcileWhere(ctx context.Context, condition string, args ...any) error {
+	ctx = event.WithActor(ctx, event.Scheduler) // whether or not a caller's request set the pass off
 	claimed, err := query(ctx, r.db, `
 		UPDATE clusters SET fence = fence + 1, held_until = now() + make_interval(secs => $1) WHERE id = ANY (ARRAY(
 			SELECT id FROM clusters WHERE held_until <= now() AND `+condition+`
@@ -89,6 +90,7 @@ func (p *pass) run(ctx context.Context) error {
 	before := p.Observed.Conditions
 	if p.Observed.Generation < p.Version {
 		p.Observed.Generation, p.Observed.Refusal, p.Observed.Failures = p.Version, nil, 0
+		before = nil // so that each generation's outcome is told, even if one pass reaches it
 	}
 	if err := p.shrink(ctx); err != nil {
 		return err

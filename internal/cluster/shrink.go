@@ -14,8 +14,8 @@ import (
 )
 
 // staying returns the nodes of a set that are on a sled and have not been chosen for removal.
-func (p *pass) staying(set string) []instance.Instance {
-	return slices.DeleteFunc(p.NodesOf(set), func(node instance.Instance) bool { return slices.Contains(p.Observed.Leaving, node.ID) })
+func (c Cluster) staying(set string) []instance.Instance {
+	return slices.DeleteFunc(c.NodesOf(set), func(node instance.Instance) bool { return slices.Contains(c.Observed.Leaving, node.ID) })
 }
 
 // shrink removes the nodes that are lost, and those that are too many.
@@ -27,7 +27,7 @@ func (p *pass) shrink(ctx context.Context) error {
 			keep = 0
 		}
 		if nodes := p.staying(name); len(nodes) > keep {
-			closed, err := closedSleds(ctx, p, nodes)
+			closed, err := p.closedSleds(ctx, nodes)
 			if err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ func (p *pass) deleteUnplaced(ctx context.Context, ids []uuid.UUID) error {
 	return p.readNodes(ctx)
 }
 
-func closedSleds(ctx context.Context, p *pass, nodes []instance.Instance) ([]int, error) {
+func (p *pass) closedSleds(ctx context.Context, nodes []instance.Instance) ([]int, error) {
 	keys := make([]int, len(nodes))
 	for i, node := range nodes {
 		keys[i] = node.VMMs()[0].SledKey

@@ -52,8 +52,9 @@ func saveQuota(ctx context.Context, tx *sqlx.Tx, old Quota, p Project) (err erro
 		return nil
 	case !old.IsSet():
 		// A start that found no quota charges nothing, so the first count must wait for those under
-		// way and hold off the rest. Every one of them has read this table.
-		if _, err := tx.ExecContext(ctx, `LOCK TABLE project_quotas`); err != nil {
+		// way and hold off the rest. Every one of them has looked for a row to lock in this table.
+		// Plain readers pass, among them another update that would otherwise deadlock with this one.
+		if _, err := tx.ExecContext(ctx, `LOCK TABLE project_quotas IN EXCLUSIVE MODE`); err != nil {
 			return err
 		}
 		return insertQuota(ctx, tx, p)

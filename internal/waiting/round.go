@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
@@ -23,7 +25,9 @@ const (
 	// its instance has changed. Only one is in each round.
 	retryAnywayAfter = 3 * time.Second
 	maxTurnsAtOnce   = 32
-	roundTimeout     = 30 * time.Second
+	// A look checks whether the instances of this many of the oldest waiters have changed.
+	maxReread    = 200
+	roundTimeout = 30 * time.Second
 )
 
 // watch decides when the fleet is worth a look. It belongs to the rounds, which run one at a time.
@@ -71,32 +75,75 @@ func (q *Queue) round(ctx context.Context) error {
 	return nil
 }
 
-// whoFits places the waiters in a snapshot, oldest first, and returns those that found room.
+// whoFits places the waiters in a snapshot, oldest first, and returns those that found room or that may have.
 func (q *Queue) whoFits(ctx context.Context, waiters []*waiter) (fitting []*waiter, err error) {
 	var everyone []instance.Instance
 	for _, w := range waiters {
-		everyone = append(everyone, w.Instances...)
+		everyone = append(everyone, w.needs.Instances...)
 	}
 	err = q.reserver.Snapshot(ctx, func(s *reservation.Snapshot) error {
 		sleds, err := s.SledsWithRoom(ctx, everyone)
 		if err != nil {
 			return err
 		}
+		changed, err := whoHasChanged(ctx, s, waiters)
+		if err != nil {
+			return err
+		}
+		hopeless := map[string]bool{}
 		for _, w := range waiters {
-			if !hasRoomForEach(sleds, w.Instances) {
-				continue
+			fits := changed[w]
+			if !fits && !hopeless[w.likeness] {
+				if fits, err = w.takeRoom(ctx, s, sleds); err != nil {
+					return err
+				}
+				hopeless[w.likeness] = !fits
 			}
-			items, err := s.Items(ctx, w.Instances, w.Limits)
-			if err != nil && problem.From(err) == nil {
-				return err
-			}
-			if err != nil || planner.Fits(items, sleds) { // its own try will tell it of a group that is gone
+			if fits {
 				fitting = append(fitting, w)
 			}
 		}
 		return nil
 	})
 	return fitting, err
+}
+
+// takeRoom reports whether the waiter fits, and if so leaves the sleds as they would be with it.
+func (w *waiter) takeRoom(ctx context.Context, s *reservation.Snapshot, sleds []planner.Sled) (bool, error) {
+	if !hasRoomForEach(sleds, w.needs.Instances) {
+		return false, nil
+	}
+	items, err := s.Items(ctx, w.needs.Instances, w.needs.Limits)
+	if problem.From(err) != nil {
+		return true, nil // its own try will tell it of a group that is gone
+	}
+	return err == nil && planner.Fits(items, sleds), err
+}
+
+// whoHasChanged finds the waiters whose instances have been edited, started, stopped or deleted by someone else.
+func whoHasChanged(ctx context.Context, s *reservation.Snapshot, waiters []*waiter) (map[*waiter]bool, error) {
+	var watched []*waiter
+	var ids []uuid.UUID
+	for _, w := range waiters {
+		if w.needs.Stored && len(watched) < maxReread {
+			watched, ids = append(watched, w), append(ids, w.needs.Instances[0].ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	found, err := instance.GetAll(ctx, s, ids)
+	current := make(map[uuid.UUID]instance.Instance, len(found))
+	for _, inst := range found {
+		current[inst.ID] = inst
+	}
+	changed := map[*waiter]bool{}
+	for _, w := range watched {
+		was := w.needs.Instances[0]
+		is := current[was.ID]
+		changed[w] = is.Version != was.Version || is.RunState() != was.RunState()
+	}
+	return changed, err
 }
 
 // hasRoomForEach is a cheap test that spares most waiters the reading of their groups.
@@ -141,7 +188,7 @@ func (w *waiter) hasLeft() bool {
 // strays picks those who should try though they do not seem to fit: any whose
 // instance another waiter has just started, and the one that has gone longest untried.
 func strays(waiters []*waiter) (picked []*waiter) {
-	name := func(w *waiter) [2]string { return [2]string{w.Instances[0].Project, w.Instances[0].Name} }
+	name := func(w *waiter) [2]string { return [2]string{w.needs.Instances[0].Project, w.needs.Instances[0].Name} }
 	settled := map[[2]string]bool{}
 	for _, w := range waiters {
 		if w.hasLeft() {

@@ -8,10 +8,12 @@ package waiting
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/sledsched/sledsched/internal/coalesce"
@@ -20,26 +22,59 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/reservation"
+	"github.com/sledsched/sledsched/internal/resource"
 )
 
 // MaxWait is the longest that a request may wait.
 const MaxWait = 10 * time.Minute
 
-// Request is something that was refused, and may be tried again.
-type Request struct {
-	// Instances and Limits say what it needs. They decide only when it is worth another try.
+const longestCourtesy = time.Second
+
+// Needs is what a request is waiting for. It decides only when the request is worth another try.
+type Needs struct {
 	Instances []instance.Instance
 	Limits    planner.Limits
+	// Stored means that Instances is one that exists, and so may be changed by other requests.
+	Stored bool
+}
+
+// Request is something that was refused, and may be tried again.
+type Request struct {
+	// Needs is called after each refusal.
+	Needs func() (Needs, error)
 	// Try makes the request again.
 	Try func() error
 }
 
 type waiter struct {
-	Request
+	// needs and likeness are written only before it joins the queue, or during its turn.
+	needs Needs
+	// likeness is equal for waiters of which none can fit if one does not.
+	likeness string
 	// turns carries one turn at a time. The waiter closes it when its try has ended.
 	turns     chan chan struct{}
 	gone      chan struct{}
 	lastTried time.Time // belongs to the rounds
+}
+
+func (w *waiter) learn(request Request) error {
+	needs, err := request.Needs()
+	if err != nil {
+		return err
+	}
+	w.needs = needs
+	digest := sha256.New()
+	for _, inst := range needs.Instances {
+		traits := []any{inst.Project, inst.Spec, inst.AffinityGroups, inst.AntiAffinityGroups, needs.Limits}
+		if inst.Placed() { // it does not count against itself in its groups
+			traits = append(traits, inst.ID)
+		}
+		if err := json.MarshalWrite(digest, traits, json.Deterministic(true)); err != nil {
+			return err
+		}
+	}
+	w.likeness = string(digest.Sum(nil))
+	return nil
 }
 
 // Queue holds one replica's waiters.
@@ -75,14 +110,20 @@ func (q *Queue) length() int {
 	return len(q.waiters)
 }
 
-// Poll gives a turn to each waiter that fits. A request that would wait calls it
-// before its first try, so as not to take the room that an older one is due.
+// Poll gives a turn to each waiter that fits.
 func (q *Queue) Poll(ctx context.Context) error {
 	if q.length() == 0 {
 		return nil
 	}
 	_, err := q.rounds.Do(ctx, struct{}{})
 	return err
+}
+
+// GiveWay is for a request that would wait, before its first try. It lets older waiters have the room that they are due.
+func (q *Queue) GiveWay(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, longestCourtesy)
+	defer cancel()
+	_ = q.Poll(ctx) // a fault there will show in the try
 }
 
 // Close has every waiter return its last refusal, now and from now on.
@@ -97,7 +138,10 @@ func Worthwhile(err error) bool { return problem.IsRefusal(err) && problem.From(
 // Wait tries a refused request again whenever it may fit, and returns the first
 // result that is not worth waiting on. When ctx ends it returns the last refusal.
 func (q *Queue) Wait(ctx context.Context, request Request, refusal error) error {
-	w := &waiter{Request: request, turns: make(chan chan struct{}), gone: make(chan struct{}), lastTried: time.Now()}
+	w := &waiter{turns: make(chan chan struct{}), gone: make(chan struct{}), lastTried: time.Now()}
+	if err := w.learn(request); err != nil {
+		return err
+	}
 	if err := q.add(w); err != nil {
 		return err
 	}
@@ -106,9 +150,12 @@ func (q *Queue) Wait(ctx context.Context, request Request, refusal error) error 
 		select {
 		case turn := <-w.turns:
 			if ctx.Err() == nil {
-				refusal = w.Try()
+				// One that seemed to fit and did not may have changed. Left as it was, it would hold up the rest.
+				if refusal = request.Try(); Worthwhile(refusal) {
+					refusal = resource.First(w.learn(request), refusal)
+				}
 			}
-			if !Worthwhile(refusal) {
+			if !Worthwhile(refusal) || ctx.Err() != nil {
 				q.remove(w)
 				close(turn)
 				return refusal
