@@ -73,6 +73,9 @@ func (it Item) Account(sleds []Sled, vmms []*instance.VMM, asked *int) Account {
 	if subject != nil {
 		sentences = append(sentences, it.standing(subject, first, second))
 	}
+	if second.sled != nil && it.Spec.Strategy == instance.Pack && slices.Equal(first.rank[:3], second.rank[:3]) && freeAccelerators(first.sled, it.catalog) > 0 {
+		sentences = append(sentences, "Between accelerator sleds that differ only in packing, a start also goes by the recent workload, so it may take another")
+	}
 	if first.sled == nil {
 		account.Refusal = it.Explain(EachAlone(sleds))
 		sentences = append(sentences, "A start would be refused: "+account.Refusal.Detail)
