@@ -40,6 +40,34 @@ var access = map[string]string{
 	"completeMigration": "admin project",
 	"abortMigration":    "admin project",
 
+	"createInstanceBatch": "admin project",
+
+	"listClusters":  "admin viewer project",
+	"getCluster":    "admin viewer project",
+	"createCluster": "admin project",
+	"updateCluster": "admin project",
+	"deleteCluster": "admin project",
+
+	"listClusterTemplates":  "admin viewer project",
+	"getClusterTemplate":    "admin viewer project",
+	"createClusterTemplate": "admin",
+	"updateClusterTemplate": "admin",
+	"deleteClusterTemplate": "admin",
+
+	"listHostClasses": "admin viewer project",
+	"getHostClass":    "admin viewer project",
+	"createHostClass": "admin",
+	"updateHostClass": "admin",
+	"deleteHostClass": "admin",
+
+	"previewPlacement": "admin viewer project",
+	"explainPlacement": "admin viewer project",
+	"listViolations":   "admin viewer project",
+	"getCapacity":      "admin viewer",
+	"listRisks":        "admin viewer",
+	"planRoom":         "admin viewer",
+	"getFleetMap":      "admin viewer",
+
 	"listInstanceTypes":  "admin viewer project",
 	"getInstanceType":    "admin viewer project",
 	"createInstanceType": "admin",
@@ -71,14 +99,16 @@ var access = map[string]string{
 	"getSled":           "admin viewer sled",
 	"registerSled":      "admin sled",
 	"sendHeartbeat":     "admin sled",
+	"registerSleds":     "admin",
 	"updateSled":        "admin",
 	"deleteSled":        "admin",
 	"getDrain":          "admin viewer",
 	"drainSled":         "admin",
 	"cancelDrain":       "admin",
 
-	"listSagas": "admin viewer project",
-	"getSaga":   "admin viewer project",
+	"listEvents": "admin viewer project",
+	"listSagas":  "admin viewer project",
+	"getSaga":    "admin viewer project",
 
 	"listProjects":  "admin viewer project",
 	"getProject":    "admin viewer project",
@@ -177,7 +207,7 @@ func TestAProjectLearnsNothingOfAnother(t *testing.T) {
 	assert.Equal(t, []string{"own"}, column(tenant, "/v1/projects", "name"))
 }
 
-func TestANewProjectDoesNotInheritTheSagasOfItsNamesake(t *testing.T) {
+func TestANewProjectDoesNotInheritTheSagasOrEventsOfItsNamesake(t *testing.T) {
 	t.Parallel()
 	env := servertest.New(t)
 	env.AddSled("s1", 4)
@@ -187,7 +217,9 @@ func TestANewProjectDoesNotInheritTheSagasOfItsNamesake(t *testing.T) {
 	earlier.Delete("/v1/instances/hidden").Want(http.StatusNoContent)
 	env.Delete("/v1/projects/trial").Want(http.StatusNoContent)
 
-	assert.Empty(t, column(addTenant(env.Client, "trial"), "/v1/sagas", "instance"))
+	later := addTenant(env.Client, "trial")
+	assert.Empty(t, column(later, "/v1/sagas", "instance"))
+	assert.Equal(t, []string{"project.created"}, column(later, "/v1/events", "type"))
 }
 
 func TestASledsTokenSpeaksForOneSled(t *testing.T) {

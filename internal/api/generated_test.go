@@ -164,6 +164,9 @@ func furnish(c *servertest.Client) {
 	c.Post("/v1/instance-types", servertest.InstanceBody("a", 1))
 	c.Post("/v1/affinity-groups", `{"name": "a", "policy": "fail"}`)
 	c.Post("/v1/anti-affinity-groups", `{"name": "a", "policy": "fail"}`)
+	c.Post("/v1/host-classes", `{"name": "a"}`)
+	c.Post("/v1/cluster-templates", `{"name": "a", "node_sets": {"a": {"instance_type": "a", "size": 1}}}`)
+	c.Post("/v1/clusters", `{"name": "a", "spec": {"template": "a"}}`)
 	c.Launch("a", 1)
 	c.Post("/v1/instances", servertest.InstanceBody("b", 1))
 }

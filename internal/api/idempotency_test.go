@@ -36,16 +36,23 @@ var posts = []struct {
 	{"/v1/instances", servertest.InstanceBody("managed", 1, `"only_sleds": ["m1", "m2"], "start": true`), 201},
 	{"/v1/instances/managed/migrate", "", 200},
 	{"/v1/instances/managed/stop", "", 200},
+	{"/v1/instance-batches", batchOf(item("b1", 1, `"only_sleds": ["u2"]`), item("b2", 1, `"only_sleds": ["u2"]`)), 201},
+	{"/v1/instance-batches", batchOf(item("b3", 1, `"only_sleds": ["u2"]`), item("b4", 1, `"only_sleds": ["m1"]`)), 201},
+	{"/v1/sled-batches", `{"sleds": [{"name": "extra", "hardware_threads": 1, "reservoir_ram": "1 GiB"}]}`, 200},
+	{"/v1/host-classes", `{"name": "std"}`, 201},
+	{"/v1/cluster-templates", `{"name": "t", "node_sets": {"workers": {"host_class": "std", "size": 1}}}`, 201},
+	{"/v1/clusters", `{"name": "c", "spec": {"template": "t"}}`, 201},
 	{"/v1/sleds/u1/drain", "", 200},
 }
 
 // sagasOfPosts is the kinds of saga that posts leave, newest first.
-var sagasOfPosts = []string{"stop", "migrate", "start", "stop", "migrate", "migrate", "start"}
+var sagasOfPosts = []string{"start", "start", "start", "stop", "migrate", "start", "stop", "migrate", "migrate", "start"}
 
 func newFleet(t *testing.T) (*servertest.Env, *servertest.Replica) {
 	env := servertest.New(t)
 	env.AddSled("u1", 4)
 	env.AddSled("u2", 4)
+	env.AddSled("whole", 4, `"host_class": "std"`)
 	env.AddManagedSled("m1", 4)
 	env.AddManagedSled("m2", 4)
 	return env, env.AddReplica()
@@ -83,7 +90,7 @@ func TestDuplicatesInFlightHaveOneEffect(t *testing.T) {
 	for i, p := range posts {
 		replies := together(8, func(n int) servertest.Reply { return replicas[n%2].With(keyHeader, keyFor(i)).Post(p.path, p.body) })
 		for _, reply := range replies {
-			for _, field := range []string{"id", "token", "run_state", "reservation", "target"} {
+			for _, field := range []string{"id", "items", "token", "run_state", "reservation", "target"} {
 				assert.Equal(t, objectOf(replies[0].Want(p.status))[field], objectOf(reply.Want(p.status))[field], "%s of %s", field, p.path)
 			}
 		}

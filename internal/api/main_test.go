@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/stretchr/testify/require"
@@ -59,6 +60,70 @@ func issue(c *servertest.Client, name, role string, more ...string) string {
 func addTenant(c *servertest.Client, project string) *servertest.Client {
 	c.Post("/v1/projects", object{"name": project}).Want(http.StatusCreated)
 	return c.As(issue(c, project+"-token", "project", fmt.Sprintf(`"project": %q`, project)))
+}
+
+// pool is a part of the fleet and a project, both called name, so that parallel subtests can share a database.
+type pool struct {
+	*servertest.Client // with the project's token
+	admin              *servertest.Client
+	name               string
+}
+
+func newPool(t *testing.T, admin *servertest.Client, name string) pool {
+	return pool{Client: addTenant(admin.For(t), name), admin: admin.For(t), name: name}
+}
+
+func (p pool) label() string { return fmt.Sprintf(`{"pool": %q}`, p.name) }
+
+// addSleds registers sleds of these sizes, called by the pool's name and a number that starts at first.
+func (p pool) addSleds(first int, threads ...int) {
+	for i, size := range threads {
+		p.admin.AddSled(fmt.Sprint(p.name, first+i), size, `"labels": `+p.label())
+	}
+}
+
+// inside is the member of an instance's body that keeps it on the pool's sleds.
+func (p pool) inside() string { return `"sled_labels": ` + p.label() }
+
+func (p pool) setQuota(quota string) {
+	p.admin.Patch("/v1/projects/"+p.name+"?update_mask=quota", `{"quota": `+quota+`}`).Want(http.StatusOK)
+}
+
+func (p pool) stop(name string) { p.Post("/v1/instances/"+name+"/stop", nil).Want(http.StatusOK) }
+
+func (p pool) instances() []string { return column(p.Client, "/v1/instances?limit=1000", "name") }
+
+// through returns the pool as another replica serves it.
+func (p pool) through(replica *servertest.Replica) pool {
+	tenant, admin := *p.Client, *p.admin
+	tenant.URL, admin.URL = replica.URL, replica.URL
+	return pool{Client: &tenant, admin: &admin, name: p.name}
+}
+
+// inPools runs each test in parallel, with a pool of its own.
+func inPools(t *testing.T, env *servertest.Env, tests map[string]func(*testing.T, pool)) {
+	for i, name := range slices.Sorted(maps.Keys(tests)) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tests[name](t, newPool(t, env.Client, fmt.Sprintf("p%d-", i)))
+		})
+	}
+}
+
+// eventually is Env.Eventually for a subtest.
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !condition(); time.Sleep(20 * time.Millisecond) {
+		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
+	}
+}
+
+func statusesOf(replies []servertest.Reply) map[int]int {
+	counts := map[int]int{}
+	for _, reply := range replies {
+		counts[reply.Status]++
+	}
+	return counts
 }
 
 // stored returns every row as text, but for the clock that the replicas keep winding.

@@ -27,6 +27,7 @@ const fullHardware = `"cpu": {"arch": "amd64", "vendor_name": "AuthenticAMD", "f
 
 var collections = []collection{
 	{"/v1/projects", `"description": "first"`, "description"},
+	{"/v1/host-classes", `"description": "first"`, "description"},
 	{"/v1/tokens", `"role": "sled", "sled": "s1", "expires_at": "2999-01-02T03:04:05.678+01:00"`, "description"},
 	{"/v1/affinity-groups", `"policy": "allow", "failure_domain": "zone"`, "description"},
 	{"/v1/anti-affinity-groups", `"policy": "fail", "failure_domain": "rack", "max_per_domain": 3`, "description"},

@@ -220,6 +220,8 @@ func testNodesAreProtected(t *testing.T, s site) {
 		reply := s.Do(method, s.path(path), body)
 		assert.Contains(t, []int{http.StatusBadRequest, http.StatusConflict}, reply.Status, "%s: %s", request, reply.Body)
 	}
+	s.Post(s.path("instances/"+node+"/migrate"), nil).Want(http.StatusOK)
+	s.Post(s.path("instances/"+node+"/migrate/complete"), nil).Want(http.StatusOK)
 	assert.Equal(t, node, s.await("vms", 1).Status.NodeSets["vms"].Nodes[0].Name)
 
 	s.Delete(s.path("clusters/c")).Want(http.StatusNoContent)

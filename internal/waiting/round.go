@@ -22,8 +22,9 @@ const (
 	// After a look, the next waits for this many times what it took, which leaves the database to other starts.
 	restFactor = 4
 	// A waiter that never seems to fit is tried anyway after this long, in case
-	// its instance has changed. Only one is in each round.
+	// a look misjudges it. Each refusal costs an explanation and an event, so such tries are spaced out.
 	retryAnywayAfter = 3 * time.Second
+	retryAnywayGap   = time.Second
 	maxTurnsAtOnce   = 32
 	// A look checks whether the instances of this many of the oldest waiters have changed.
 	maxReread    = 200
@@ -35,6 +36,7 @@ type watch struct {
 	signals       int64
 	signalledAt   time.Time
 	due, restedAt time.Time
+	retriedAt     time.Time
 }
 
 func (w *watch) isDue(signals int64) bool {
@@ -71,7 +73,7 @@ func (q *Queue) round(ctx context.Context) error {
 			break
 		}
 	}
-	giveTurns(strays(waiters))
+	giveTurns(q.strays(waiters))
 	return nil
 }
 
@@ -187,7 +189,7 @@ func (w *waiter) hasLeft() bool {
 
 // strays picks those who should try though they do not seem to fit: any whose
 // instance another waiter has just started, and the one that has gone longest untried.
-func strays(waiters []*waiter) (picked []*waiter) {
+func (q *Queue) strays(waiters []*waiter) (picked []*waiter) {
 	name := func(w *waiter) [2]string { return [2]string{w.needs.Instances[0].Project, w.needs.Instances[0].Name} }
 	settled := map[[2]string]bool{}
 	for _, w := range waiters {
@@ -205,8 +207,8 @@ func strays(waiters []*waiter) (picked []*waiter) {
 			longest = w
 		}
 	}
-	if longest != nil && time.Since(longest.lastTried) > retryAnywayAfter {
-		picked = append(picked, longest)
+	if longest != nil && time.Since(longest.lastTried) > retryAnywayAfter && time.Since(q.watch.retriedAt) > retryAnywayGap {
+		picked, q.watch.retriedAt = append(picked, longest), time.Now()
 	}
 	return picked
 }
