@@ -1,6 +1,6 @@
 // Builds and updates elements. A string only ever becomes a text node.
 
-/** @typedef {Node | string | number | false | null | undefined | Child[]} Child */
+/** @typedef {Node | string | number | false | null | undefined | readonly any[]} Child An array holds further children. */
 
 /**
  * Creates an element. A function under `onclick` and the like becomes a listener, and false omits an attribute.

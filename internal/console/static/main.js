@@ -146,6 +146,7 @@ byId("sign-out").addEventListener("click", () => {
   token.forget();
   location.reload();
 });
+addEventListener("keydown", (event) => shown?.view.onkeydown?.(event));
 addEventListener("hashchange", () => load(true));
 document.addEventListener("visibilitychange", refreshIfWatched);
 installThemeSwitch(byId("theme"));

@@ -49,6 +49,7 @@
  * @property {HTMLElement} element
  * @property {(params: URLSearchParams, signal: AbortSignal, navigated: boolean) => Promise<void>} load
  *   Called when the address changes, with `navigated` set, and at each refresh.
+ * @property {(event: KeyboardEvent) => void} [onkeydown] Gets the keys pressed anywhere on the page.
  */
 
 export {};

@@ -96,8 +96,10 @@ export class SledMap {
       { class: "sled", role: "gridcell", tabindex: -1, "data-name": name, "aria-selected": name === this.#selected && "true" },
       size === "tiles" && [h("b", {}, name), h("span")])]));
 
+    let longestRack = 0;
     const zones = [...Map.groupBy(sleds, ({ zone }) => zone)].map(([zone, inZone]) => {
       const racks = Map.groupBy(inZone, ({ rack }) => rack);
+      for (const inRack of racks.values()) longestRack = Math.max(longestRack, inRack.length);
       return h("div", { class: "zone", role: "rowgroup" },
         // Each row's and cell's label names the zone already.
         h("div", { class: "split", "aria-hidden": "true" },
@@ -107,6 +109,7 @@ export class SledMap {
           h("div", { class: "slots", role: "none" }, inRack.map(({ name }) => this.#cells.get(name))))));
     });
     this.element.dataset.size = size;
+    this.element.style.setProperty("--longest-rack", String(longestRack));
     this.element.replaceChildren(...zones);
     this.#moveTabStop(this.#cells.has(this.#tabStop) ? this.#tabStop : sleds[0]?.name);
     if (hadFocus) this.#cells.get(this.#tabStop)?.focus({ preventScroll: true });

@@ -88,7 +88,7 @@ function guestRow({ instance, held }) {
 function devices(title, all) {
   return all.length > 0 && h("section", { "data-key": title }, h("h3", {}, title),
     h("ul", { class: "devices" }, all.map(({ index, name, use, free, users }) => h("li", {},
-      h("div", {}, h("span", { class: "muted" }, `${index} `), name),
+      h("div", {}, h("span", { class: "muted" }, `#${index} `), name),
       meter(`${name} number ${index}`, use),
       h("div", { class: "muted" }, [some(users.map(({ instance }) => instance.name), 3), free].filter(Boolean).join(" · "))))));
 }

@@ -12,6 +12,7 @@ import { empty, gauge, heading } from "../widgets.js";
 /** @import {Capacity, MappedSled, View} from "../types.js" */
 
 const searchDelayMs = 120;
+const freshMs = 5000;
 
 /** @returns {View} */
 export function fleetView() {
@@ -19,6 +20,7 @@ export function fleetView() {
   let sleds = null;
   let chosen = "";
   let typing = 0;
+  let readAt = -Infinity;
 
   const totals = h("section", { class: "totals", "aria-label": "Totals" });
   const key = h("div", { class: "legend" });
@@ -51,7 +53,7 @@ export function fleetView() {
   const panel = h("aside", { class: "card panel", tabindex: -1, hidden: true, "aria-labelledby": "sled-name" },
     h("div", { class: "split" }, title, h("button", { type: "button", onclick: close }, "Close")), details);
 
-  const element = h("div", { class: "fleet", onkeydown },
+  const element = h("div", { class: "fleet" },
     h("div", { class: "overview" },
       heading("Fleet", "What is reserved, by zone, rack and sled."),
       totals,
@@ -66,7 +68,7 @@ export function fleetView() {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    if (event.target === search) return;
+    if (event.target === search || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape" && chosen) close();
     if (event.key === "/") {
       event.preventDefault();
@@ -118,20 +120,27 @@ export function fleetView() {
     map.select(chosen);
   }
 
+  /** @param {AbortSignal} signal */
+  async function readFleet(signal) {
+    const [fleet, capacity] = await Promise.all([call("fleet-map", {}, signal), call("capacity", {}, signal)]);
+    sleds = fleet.sleds;
+    readAt = performance.now();
+    patch(totals, gauges(capacity));
+    draw();
+  }
+
   return {
     element,
+    onkeydown,
     async load(params, signal, navigated) {
       if (navigated) search.value = params.get("q") ?? "";
       showPanel(params.get("sled") ?? "");
       if (navigated) draw();
+      // Going from sled to sled does not read the whole fleet each time.
+      const fresh = navigated && performance.now() - readAt < freshMs;
       await Promise.all([
         chosen && sledDetails(chosen, signal).then((content) => patch(details, content)),
-        // Choosing a sled does not read the whole fleet again.
-        !(navigated && sleds) && Promise.all([call("fleet-map", {}, signal), call("capacity", {}, signal)]).then(([fleet, capacity]) => {
-          sleds = fleet.sleds;
-          patch(totals, gauges(capacity));
-          draw();
-        }),
+        !fresh && readFleet(signal),
       ]);
     },
   };
@@ -150,7 +159,7 @@ function matching(sleds, text) {
 /** @param {Capacity} capacity */
 function gauges({ sleds, open_sleds: open, total, reserved, free, largest_free: largest }) {
   return sleds > 0 && [
-    gauge("Open sleds", open, sleds, number, "take new instances", `${number(sleds - open)} closed`),
+    gauge("Open sleds", open, sleds, number, `${number(sleds - open)} closed to new instances`),
     resources.filter(({ field }) => total[field] > 0).map(({ field, label, format }) =>
       gauge(label, reserved[field], total[field], format, `${format(free[field])} free`, `largest hole ${format(largest[field])}`)),
   ];

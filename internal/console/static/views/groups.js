@@ -2,7 +2,7 @@
 
 import { list } from "../api.js";
 import { h, patch } from "../dom.js";
-import { number, some, words } from "../format.js";
+import { capitalized, number, some, words } from "../format.js";
 import { linkTo } from "../route.js";
 import { badge, card, empty, heading, named, pager, projectPicker, sledLink, table } from "../widgets.js";
 
@@ -26,7 +26,7 @@ export function groupsView(session) {
       const groups = [...apart.items, ...together.items].sort((a, b) => a.name.localeCompare(b.name));
       patch(content,
         violations.items.length > 0 && card(session.operator ? "Not holding now, in any project" : "Not holding now",
-          table("Violations", ["Kind", "Where", "What is wrong"], violations.items.map((each) => violationRow(session, each))),
+          table("Violations", ["Kind", "Where", "Instances", "What is wrong"], violations.items.map((each) => violationRow(session, each))),
           shownViolations.button(violations.more)),
         card(`In project ${project}`, groups.length > 0
           ? [
@@ -63,7 +63,8 @@ function violationRow(session, { kind, detail, project, group, sled, instances }
     cells: [
       badge(words(kind), "bad"),
       group ? h("a", { href: linkTo("groups", { project }) }, `${project}/${group}`) : sled && sledLink(session, sled),
-      [detail, h("div", { class: "muted note" }, some(instances))],
+      some(instances),
+      capitalized(detail),
     ],
   };
 }
