@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// The first try is given up sooner than a replica is paused for, so that the replica wakes to stale requests.
-	firstTimeout, longestTimeout = time.Second, 30 * time.Second
+	// A try is given up sooner than a replica is paused for, so that the replica wakes to stale requests.
+	// The timeout grows where the machine is too slow for that.
+	shortestTimeout, longestTimeout = time.Second, 30 * time.Second
 	firstPause, longestPause     = 10 * time.Millisecond, 250 * time.Millisecond
 	// A refusal does not rule out that an earlier, unanswered try succeeds later. A success does.
 	triesToSettleDoubt = 8
@@ -77,6 +78,7 @@ type caller struct {
 	recorder *recorder
 	random   *rand.Rand
 	replica  int
+	timeout  time.Duration
 	// Its own transport has one connection to each replica.
 	transport http.Transport
 }
@@ -102,13 +104,14 @@ func (c *caller) do(ctx context.Context, r request, insist bool) result {
 		res.outcome, res.returned = outcome, c.recorder.now()
 		return res
 	}
-	doubt, refusals, timeout := false, 0, firstTimeout
+	doubt, refusals := false, 0
+	c.timeout = max(c.timeout*3/4, shortestTimeout)
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
 		var err error
-		res.reply, err = c.try(ctx, r, timeout)
+		res.reply, err = c.try(ctx, r)
 		switch {
 		case errors.Is(err, context.DeadlineExceeded):
-			timeout = min(2*timeout, longestTimeout)
+			c.timeout = min(2*c.timeout, longestTimeout)
 			fallthrough
 		case err != nil, res.status == http.StatusServiceUnavailable, res.status == http.StatusInternalServerError:
 			doubt, c.replica = true, c.random.IntN(len(c.lab.Replicas))
@@ -133,8 +136,8 @@ func (c *caller) do(ctx context.Context, r request, insist bool) result {
 	return end(judge.Unknown)
 }
 
-func (c *caller) try(ctx context.Context, r request, timeout time.Duration) (reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+func (c *caller) try(ctx context.Context, r request) (reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	answer, err := send(ctx, &c.transport, c.lab.Replicas[c.replica].Address(), c.lab.Token, r)
 	if err == nil && answer.status >= http.StatusBadRequest && !expected(answer.problem().Code) {

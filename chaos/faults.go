@@ -37,10 +37,10 @@ type fault struct {
 var faults = []fault{
 	{name: "kill a replica", weight: 3, aim: atReplica(kill)},
 	{name: "pause a replica past its lease", weight: 3, aim: atReplica(pause)},
-	{name: "kill an agent", weight: 3, aim: atAgent(func(ctx context.Context, a *lab.Agent, d time.Duration) error { return kill(ctx, a.Process, d) })},
-	{name: "drop an agent's messages", weight: 2, aim: atAgent(damage(proxy.Drop))},
-	{name: "delay an agent's messages", weight: 2, aim: atAgent(damage(proxy.Delay))},
-	{name: "duplicate an agent's messages", weight: 2, aim: atAgent(damage(proxy.Duplicate))},
+	{name: "kill an agent", weight: 3, aim: atAgent(kill)},
+	{name: "drop agents' messages", weight: 2, aim: atNetwork(damage(proxy.Drop))},
+	{name: "delay agents' messages", weight: 2, aim: atNetwork(damage(proxy.Delay))},
+	{name: "duplicate agents' messages", weight: 2, aim: atNetwork(damage(proxy.Duplicate))},
 	{name: "lose the replies to commits", weight: 3, aim: atDatabase(cut)},
 	{name: "crash PostgreSQL", weight: 1, aim: atDatabase(func(ctx context.Context, db *lab.Database, _ time.Duration) error { return db.Crash(ctx) })},
 	{name: "promote the standby", weight: 1, aim: atDatabase(func(ctx context.Context, db *lab.Database, _ time.Duration) error { return db.FailOver(ctx) })},
@@ -66,11 +66,15 @@ func atReplica(b blow[*lab.Process]) aim {
 	}
 }
 
-func atAgent(b blow[*lab.Agent]) aim {
+func atAgent(b blow[*lab.Process]) aim {
 	return func(l *lab.Lab, pick int) (string, strike) {
 		agent := l.Agents[pick%len(l.Agents)]
-		return agent.Name, b.at(agent)
+		return agent.Name, b.at(agent.Process)
 	}
+}
+
+func atNetwork(b blow[[]*lab.Agent]) aim {
+	return func(l *lab.Lab, _ int) (string, strike) { return "network", b.at(l.Agents) }
 }
 
 func atDatabase(b blow[*lab.Database]) aim {
@@ -91,12 +95,16 @@ func pause(ctx context.Context, p *lab.Process, d time.Duration) error {
 	return p.Resume()
 }
 
-func damage(kind proxy.Damage) blow[*lab.Agent] {
-	return func(ctx context.Context, a *lab.Agent, d time.Duration) error {
-		for _, link := range []*proxy.HTTP{a.Calls, a.Uplink} {
-			link.Set(kind)
-			defer link.Set(proxy.None)
+func damage(kind proxy.Damage) blow[[]*lab.Agent] {
+	return func(ctx context.Context, agents []*lab.Agent, d time.Duration) error {
+		set := func(to proxy.Damage) {
+			for _, a := range agents {
+				a.Calls.Set(to)
+				a.Uplink.Set(to)
+			}
 		}
+		set(kind)
+		defer set(proxy.None)
 		sleep(ctx, d)
 		return nil
 	}

@@ -40,7 +40,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.Uint64Var(&o.seed, "seed", 1, "seeds the choice of requests and faults")
 	flags.IntVar(&o.operations, "operations", 100_000, "how many requests to finish, not counting retries")
 	flags.IntVar(&o.faults, "faults", 200, "how many faults to spread over them")
-	flags.DurationVar(&o.duration, "duration", 10*time.Minute, "when to stop, even short of those counts")
+	flags.DurationVar(&o.duration, "duration", 20*time.Minute, "when to stop, even short of those counts")
 	flags.DurationVar(&o.settle, "settle", 2*time.Minute, "the longest wait for the system to come to rest")
 	flags.IntVar(&o.clients, "clients", 64, "how many clients work at once")
 	short := flags.Bool("short", false, "default to 20 seconds, 10,000 operations and 20 faults, which include every kind")

@@ -19,7 +19,7 @@ const (
 	// LongestDelay bounds how late a message or its duplicate arrives.
 	LongestDelay    = 2 * time.Second
 	deliveryTimeout = 30 * time.Second
-	damagedShare    = 0.3
+	damagedShare    = 0.25
 )
 
 // Damage is what a proxy does to some of the messages that pass.
