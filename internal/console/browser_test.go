@@ -201,7 +201,7 @@ func (s suite) lists(t *testing.T) {
 
 	env.Run("mover", 1)
 	env.Post("/v1/instances/mover/migrate", nil).Want(http.StatusOK)
-	b.click(`nav a[href="#/sagas"]`)
+	b.click(`nav a[href^="#/sagas"]`)
 	b.shows(`[aria-label="Sagas in flight"]`, "mover", "migrate", "running")
 	b.holds(`[data-step="running"]`, 1)
 	env.Post("/v1/instances/mover/migrate/abort", nil).Want(http.StatusOK)

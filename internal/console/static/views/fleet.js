@@ -123,7 +123,7 @@ export function fleetView() {
   /** @param {AbortSignal} signal */
   async function readFleet(signal) {
     const [fleet, capacity] = await Promise.all([call("fleet-map", {}, signal), call("capacity", {}, signal)]);
-    sleds = fleet.sleds;
+    sleds = fleet.sleds.sort(byPlace);
     readAt = performance.now();
     patch(totals, gauges(capacity));
     draw();
@@ -145,6 +145,11 @@ export function fleetView() {
     },
   };
 }
+
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** Puts r2 before r10, as they stand on the floor. @param {MappedSled} a @param {MappedSled} b */
+const byPlace = (a, b) => compare(a.zone, b.zone) || compare(a.rack, b.rack) || compare(a.name, b.name);
 
 /** The sleds whose name, place or states hold every word of the text. @param {MappedSled[]} sleds @param {string} text */
 function matching(sleds, text) {
