@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sledsched/sledsched/chaos/internal/judge"
 	"github.com/sledsched/sledsched/chaos/internal/proxy"
 	"github.com/sledsched/sledsched/internal/api/wire"
@@ -36,8 +38,9 @@ func (c *campaign) eventually(ctx context.Context, check check) error {
 	ctx, cancel := context.WithTimeout(ctx, c.settle+setUpTimeout)
 	defer cancel()
 	for {
+		last := time.Now().After(deadline)
 		found, err := check(ctx)
-		if err != nil || len(found) == 0 || time.Now().After(deadline) {
+		if err != nil || len(found) == 0 || last {
 			c.recorder.report(found...)
 			return err
 		}
@@ -173,13 +176,20 @@ func (c *campaign) audit(ctx context.Context) ([]judge.Violation, error) {
 // stopAll leaves the fleet to the clusters.
 func (c *campaign) stopAll(ctx context.Context) (found []judge.Violation, err error) {
 	instances, err := c.instances(ctx)
-	for _, inst := range instances {
+	var stops errgroup.Group
+	stops.SetLimit(c.clients)
+	for i, inst := range instances {
 		if inst.Node == nil && inst.RunState != wire.RunStateStopped {
 			found = append(found, judge.Settles.Broken("%s is still %s after a stop", *inst.Name, inst.RunState))
-			c.admin.do(ctx, request{method: http.MethodPost, path: "/v1/instances/" + *inst.Name + "/stop?project=" + inst.Project}, false)
+			stops.Go(func() error {
+				owner := c.newClient(i)
+				defer owner.transport.CloseIdleConnections()
+				owner.do(ctx, request{method: http.MethodPost, path: "/v1/instances/" + *inst.Name + "/stop?project=" + inst.Project}, false)
+				return ctx.Err()
+			})
 		}
 	}
-	return found, err
+	return found, errors.Join(err, stops.Wait())
 }
 
 // clustersReady excuses a cluster only if it lacks a whole sled, since other nodes may be on every one.
