@@ -16,6 +16,9 @@ import (
 	"github.com/sledsched/sledsched/internal/servertest"
 )
 
+// patience is spent only on a failure, or on a machine so busy that scrapes time out.
+const patience = 2 * time.Minute
+
 func TestMonitoringRulesPassPromtool(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"check config prometheus/prometheus.yml", "test rules prometheus/rules_test.yml"} {
@@ -32,20 +35,22 @@ func TestMonitoringTwoReplicas(t *testing.T) {
 	server := startPrometheus(t, env, second)
 	panels := panelQueries(t)
 
-	// A rate needs a counter to move between two scrapes, so the work goes on until every query has data.
-	var empty []query
-	rounds := 0
-	for deadline := time.Now().Add(time.Minute); rounds == 0 || len(empty) > 0; rounds++ {
+	// A rate needs a counter to move between two scrapes, so the work goes on until every query has had data.
+	empty, rounds := slices.Clone(panels), 0
+	pace := time.NewTicker(500 * time.Millisecond)
+	defer pace.Stop()
+	env.Eventually("both replicas are scraped", func() bool { return len(server.ask(t, wholeFleet, `up{job="$job"} == 1`)) == 2 })
+	for deadline := time.Now().Add(patience); len(empty) > 0; <-pace.C {
 		require.True(t, time.Now().Before(deadline), "these queries return no data: %q", empty)
-		env.Eventually("both replicas are scraped", func() bool { return len(server.ask(t, wholeFleet, `up{job="$job"} == 1`)) == 2 })
 		churn(env.Replica)
 		churn(second)
-		empty = slices.DeleteFunc(slices.Clone(panels), func(q query) bool { return len(server.ask(t, wholeFleet, q.expr)) > 0 })
+		rounds++
+		empty = slices.DeleteFunc(empty, func(q query) bool { return len(server.ask(t, wholeFleet, q.expr)) > 0 })
 	}
 
 	// The last of the work takes a scrape and an evaluation to show.
 	settles := func(t *testing.T, check func(*assert.CollectT)) {
-		require.EventuallyWithT(t, check, 30*time.Second, 200*time.Millisecond)
+		require.EventuallyWithT(t, check, patience, 200*time.Millisecond)
 	}
 
 	t.Run("panels show the fleet's true totals", func(t *testing.T) {

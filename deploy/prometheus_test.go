@@ -27,8 +27,9 @@ const (
 	oneReplica = "schedulerd-one"
 )
 
+// A scrape may take no longer than its interval, which therefore cannot be much shorter.
 const scrapeConfig = `
-global: {scrape_interval: 500ms, evaluation_interval: 500ms}
+global: {scrape_interval: 2s, evaluation_interval: 1s}
 rule_files: [%[1]q, %[2]q]
 scrape_configs:
   - {job_name: %[3]s, static_configs: [{targets: [%[5]q, %[6]q]}]}
@@ -69,7 +70,7 @@ func startPrometheus(t *testing.T, env *servertest.Env, second *servertest.Repli
 // ask evaluates an expression for a job, as Grafana would. It returns each series' value by its
 // labels other than the job. What is not a number is left out, since a panel would not draw it.
 func (p prometheus) ask(t require.TestingT, job, expr string) map[string]float64 {
-	expr = strings.NewReplacer("$job", job, "$__rate_interval", "1m").Replace(expr)
+	expr = strings.NewReplacer("$job", job, "$__rate_interval", "5m").Replace(expr)
 	reply, err := http.PostForm(string(p)+"/api/v1/query", url.Values{"query": {expr}})
 	require.NoError(t, err)
 	defer reply.Body.Close()
