@@ -31,8 +31,8 @@ func (p pool) await(t *testing.T, path string, body any) <-chan servertest.Reply
 	return replies
 }
 
-func (p pool) launchBody(name string, ncpus int, more ...string) string {
-	return item(name, ncpus, append(more, p.inside(), `"start": true`)...)
+func (p pool) launchBody(name string, ncpus int) string {
+	return item(name, ncpus, p.inside(), `"start": true`)
 }
 
 func TestAWaiterWakesForRoomMadeOnAnotherReplica(t *testing.T) {

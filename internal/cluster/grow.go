@@ -88,7 +88,7 @@ func (p *pass) followLaunch(ctx context.Context) (ready bool, err error) {
 		if saga.Error != nil {
 			p.Observed.Refusal = saga.Error
 		}
-		if err == nil && !saga.Finished() && !(saga.Stuck() && p.Observed.Placed) {
+		if err == nil && !saga.Finished() && (!saga.Stuck() || !p.Observed.Placed) {
 			return false, nil
 		}
 		if p.Observed.Launch = uuid.Nil; saga.State == engine.Unwound {

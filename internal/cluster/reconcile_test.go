@@ -72,7 +72,7 @@ func testWaitingForACluster(t *testing.T, s site) {
 	go func() { replies <- create("c", "40s") }()
 	s.eventually("it is refused", func() bool { return s.count("events", "&type=cluster.refused&name=c") > 0 })
 	s.addSleds("a2")
-	assert.Equal(t, wire.ClusterStateReady, servertest.Body[wire.Cluster]((<-replies).Want(http.StatusCreated)).Status.State)
+	assert.Equal(t, []string{"a1", "a2"}, s.sledsOf(servertest.Body[wire.Cluster]((<-replies).Want(http.StatusCreated)), "metal"))
 }
 
 func testGrowth(t *testing.T, s site) {

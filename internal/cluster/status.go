@@ -77,12 +77,14 @@ func (c Cluster) shortfall() string {
 // State follows from the nodes as they are now, so it is never staler than they are.
 func (c Cluster) State() State {
 	inTransit := slices.ContainsFunc(c.Nodes, func(node instance.Instance) bool { return !runs(node) })
+	// A shortfall and its refusal go together, once the pass that made or mended them has stored what it saw.
+	caughtUp := c.Observed.Placed && c.Observed.Generation == c.Version && (c.shortfall() == "") == (c.Observed.Refusal == nil)
 	switch {
 	case c.Deleting:
 		return Deleting
 	case !c.Observed.Placed && len(c.Nodes) == 0:
 		return Pending
-	case inTransit || c.Observed.Generation < c.Version || len(c.Observed.Leaving) > 0 || c.shortfall() != "" && c.Observed.Refusal == nil:
+	case inTransit || !caughtUp || len(c.Observed.Leaving) > 0:
 		return Progressing
 	}
 	return Ready

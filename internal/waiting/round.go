@@ -116,8 +116,8 @@ func (w *waiter) takeRoom(ctx context.Context, s *reservation.Snapshot, sleds []
 		return false, nil
 	}
 	items, err := s.Items(ctx, w.needs.Instances, w.needs.Limits)
-	if problem.From(err) != nil {
-		return true, nil // its own try will tell it of a group that is gone
+	if problem.Is(err, problem.NotFound) {
+		return true, nil // its own try will tell it of a group or a project that is gone
 	}
 	return err == nil && planner.Fits(items, sleds), err
 }
