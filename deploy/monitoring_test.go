@@ -36,7 +36,8 @@ func TestMonitoringTwoReplicas(t *testing.T) {
 	panels := panelQueries(t)
 
 	// A rate needs a counter to move between two scrapes, so the work goes on until every query has had data.
-	empty, rounds := slices.Clone(panels), 0
+	const refusals = `job_code:schedulerd_api_requests:rate5m{job="$job", code="507"} > 0`
+	empty, rounds := append(slices.Clone(panels), query{owner: "refusals", expr: refusals}), 0
 	pace := time.NewTicker(500 * time.Millisecond)
 	defer pace.Stop()
 	env.Eventually("both replicas are scraped", func() bool { return len(server.ask(t, wholeFleet, `up{job="$job"} == 1`)) == 2 })
@@ -82,7 +83,6 @@ func TestMonitoringTwoReplicas(t *testing.T) {
 	})
 
 	t.Run("counters add up, and a refusal is no fault", func(t *testing.T) {
-		const refusals = `job_code:schedulerd_api_requests:rate5m{job="$job", code="507"} > 0`
 		total := func(c *assert.CollectT, expr string) []float64 {
 			return slices.Collect(maps.Values(server.ask(c, wholeFleet, expr)))
 		}
