@@ -10,7 +10,7 @@ const (
 	// A query is prepared once a connection has run it this often in one period.
 	prepareAfter = 3
 	// Every period the prepared queries are dropped, so that a plan made while a table was small does not outlast that.
-	preparedFor = 2 * time.Second
+	preparedFor = 5 * time.Second
 )
 
 type pqConn interface {

@@ -27,6 +27,8 @@ var functions embed.FS
 const (
 	maxSharing    = 64 // requests in one statement
 	maxStatements = 4  // shared statements under way
+	// Statements get in each other's way, so a second one starts only for a request that has waited this long.
+	sharingPatience = 50 * time.Millisecond
 	// An explanation reads the whole fleet, so only a few run at once.
 	maxExplanations = 2
 )
@@ -40,6 +42,7 @@ type Reserver struct {
 	packer   *packer
 
 	shared     coalesce.Queue[*request, outcome]
+	stops      coalesce.Queue[*member, bool]
 	explaining chan struct{}
 	metrics    metrics
 }
@@ -62,7 +65,11 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 		},
 		MaxBatch: maxSharing,
 		Workers:  maxStatements,
-		Patience: 25 * time.Millisecond,
+		Patience: sharingPatience,
+	}
+	r.stops = coalesce.Queue[*member, bool]{
+		Run:      func(batch []*member) ([]bool, error) { return r.sendStops(ctx, batch) },
+		MaxBatch: maxSharing, Workers: maxStatements, Patience: sharingPatience,
 	}
 	_, err = r.catalog.Refresh(ctx, db)
 	return r, err

@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/lib/pq"
 
+	"cmp"
+
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -130,12 +132,11 @@ type outcome struct {
 
 func newRequest(ctx context.Context, why purpose, inst instance.Instance, vmmID, sagaID uuid.UUID) *request {
 	req := &request{
-		terms:  terms{Purpose: why, Project: inst.Project},
+		terms:  terms{Purpose: why, Project: inst.Project, AffinityGroups: inst.AffinityGroups, AntiAffinityGroups: inst.AntiAffinityGroups},
 		member: member{InstanceID: inst.ID, Name: inst.Name, VMMID: vmmID, SagaID: sagaID, Actor: event.Actor(ctx)},
 	}
 	if why == toCreate {
 		req.Description, req.Spec, req.AutoRestart = inst.Description, &inst.Spec, inst.AutoRestart
-		req.AffinityGroups, req.AntiAffinityGroups = inst.AffinityGroups, inst.AntiAffinityGroups
 	} else {
 		req.Version, req.inGroups = inst.Version, inst.InGroups()
 	}
@@ -215,6 +216,11 @@ func (r *Reserver) send(ctx context.Context, q postgres.Querier, batch []*reques
 
 // gather puts like requests into runs. If their order matters, it joins only neighbours.
 func gather(batch []*request, how manner) (runs []*run, err error) {
+	if how == shared { // members of one group follow each other, so that its peers are read once
+		batch = slices.SortedStableFunc(slices.Values(batch), func(a, b *request) int {
+			return cmp.Or(slices.Compare(a.AntiAffinityGroups, b.AntiAffinityGroups), slices.Compare(a.AffinityGroups, b.AffinityGroups))
+		})
+	}
 	open := map[string]*run{}
 	for _, req := range batch {
 		encoded, err := json.Marshal(&req.terms, json.Deterministic(true))

@@ -5,6 +5,8 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -26,7 +28,36 @@ func (s *Service) stopSteps() engine.Definition[Params] {
 
 // Stop stops an instance, or joins the stop that is under way.
 func (s *Service) Stop(ctx context.Context, ref instance.Ref, key *idempotency.Key) (Outcome, error) {
+	if key == nil {
+		if outcome, stopped, err := s.stopInCompany(ctx, ref); stopped || err != nil {
+			return outcome, err
+		}
+	}
 	return s.stopIf(ctx, ref, key, instance.Instance.CheckNotNode)
+}
+
+// stopInCompany is the quick way for the common case, a running instance with no agent to call.
+// Stops on one sled would otherwise queue for its lock, each with a commit of its own.
+func (s *Service) stopInCompany(ctx context.Context, ref instance.Ref) (_ Outcome, stopped bool, err error) {
+	inst, err := instance.Get(ctx, s.db, ref)
+	if err != nil || inst.RunState() != instance.Running || inst.VMM.Managed || inst.Spec.Node != nil {
+		return Outcome{}, false, err
+	}
+	saga := s.newStop(ctx, inst)
+	params, err := json.Marshal(saga.Params)
+	if err == nil {
+		stopped, err = s.reserver.StopUnmanaged(ctx, inst, saga.ID, params)
+	}
+	if stopped {
+		saga.State, inst.VMM = engine.Done, nil
+		s.Engine.Launch(saga)
+	}
+	return Outcome{Instance: inst, SagaID: saga.ID}, stopped, err
+}
+
+func (s *Service) newStop(ctx context.Context, inst instance.Instance) Saga {
+	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}, Actor: event.Actor(ctx)}
+	return s.Engine.New(resource.NewID(), KindStop, subjectOf(inst), params)
 }
 
 // StopNode is Stop for the cluster that the instance belongs to.
@@ -50,8 +81,7 @@ func (s *Service) stopIf(ctx context.Context, ref instance.Ref, key *idempotency
 		case instance.Stopping:
 			return joining(inst), nil
 		case instance.Running:
-			params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}, Actor: event.Actor(ctx)}
-			begun = new(s.Engine.New(resource.NewID(), KindStop, subjectOf(inst), params))
+			begun = new(s.newStop(ctx, inst))
 			return s.beginStop(ctx, tx, inst, begun)
 		default:
 			return Outcome{}, inst.Cannot(problem.Busy, "stop")

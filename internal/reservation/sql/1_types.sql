@@ -103,10 +103,10 @@ CREATE TYPE request AS (
     project              text,
     need                 need,
     moving_with          uuid[], -- the instances that move in the same transaction
-    -- To create them:
-    spec                 jsonb,
     affinity_groups      text[],
     anti_affinity_groups text[],
+    -- To create them:
+    spec                 jsonb,
     cluster_id           uuid,
 
     members              member[]
@@ -118,6 +118,7 @@ CREATE TYPE outcome AS (
     purpose      text,
     project      text,
     members      member[],
+    group_ids    uuid[],
     sled_key     integer,
     path         text,
     managed      boolean, -- an agent is to run them

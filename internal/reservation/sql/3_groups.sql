@@ -3,10 +3,10 @@
 -- An instance that exists and is in groups has a request to itself.
 CREATE FUNCTION groups_of(req request) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    IF req.purpose <> 'create' THEN
+    IF req.affinity_groups IS NULL AND req.anti_affinity_groups IS NULL THEN
+        RETURN '{}'; -- joining one raises the instance's version, which is checked
+    ELSIF req.purpose <> 'create' THEN
         RETURN ARRAY(SELECT group_id FROM group_members WHERE instance_id = req.members[1].instance_id);
-    ELSIF req.affinity_groups IS NULL AND req.anti_affinity_groups IS NULL THEN
-        RETURN '{}';
     END IF;
     -- A name that matches no group yields a null.
     RETURN ARRAY(

@@ -56,7 +56,7 @@ CREATE FUNCTION copies_on(sled sled_capacity, need need, wanted integer) RETURNS
 $$;
 
 -- Takes what these members need from a locked sled and from their project's quota.
-CREATE FUNCTION debit(req request, need need, members member[], sled sled_capacity, chosen candidate)
+CREATE FUNCTION debit(req request, need need, members member[], group_ids uuid[], sled sled_capacity, chosen candidate)
 RETURNS outcome LANGUAGE plpgsql AS $$
 DECLARE
     copies integer := cardinality(members);
@@ -80,8 +80,8 @@ BEGIN
     IF need.allowed IS NOT NULL THEN
         PERFORM charge(req.project, need.threads, need.ram, accelerators, copies);
     END IF;
-    RETURN ('reserved'::text, req.purpose, req.project, members, sled.sled_key, sled.domains[1], sled.managed AND NOT need.whole,
-            need.whole, chosen.standing[2], need.threads, need.ram, accelerators, grants);
+    RETURN ('reserved'::text, req.purpose, req.project, members, group_ids, sled.sled_key, sled.domains[1],
+            sled.managed AND NOT need.whole, need.whole, chosen.standing[2], need.threads, need.ram, accelerators, grants);
 END $$;
 
 CREATE FUNCTION unplaced(req request, members member[], result text) RETURNS outcome LANGUAGE plpgsql IMMUTABLE AS $$
@@ -94,15 +94,14 @@ BEGIN
     RETURN answer;
 END $$;
 
--- Places the members of a request whose instances, quota and groups are locked.
+-- Places the members of a request whose instances, quota and groups are locked, and adds them to the peers known.
 CREATE FUNCTION place(
     req request, group_ids uuid[], has_quota boolean, patient boolean,
-    INOUT holding_sled boolean, OUT outcomes outcome[]
+    INOUT known peers[], INOUT holding_sled boolean, OUT outcomes outcome[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     need need := req.need;
     waiting member[] := req.members;
-    known peers[] := CASE WHEN group_ids = '{}' THEN '{}' ELSE peers_of(req, group_ids) END;
     locked record;
     copies integer;
 BEGIN
@@ -125,7 +124,7 @@ BEGIN
             copies := 1;
             known := with_peer(known, (locked.sled).domains);
         END IF;
-        outcomes := outcomes || debit(req, need, waiting[:copies], locked.sled, locked.chosen);
+        outcomes := outcomes || debit(req, need, waiting[:copies], group_ids, locked.sled, locked.chosen);
         waiting := waiting[copies + 1:];
     END LOOP;
 END $$;

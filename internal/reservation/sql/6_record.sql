@@ -39,12 +39,12 @@ CREATE FUNCTION is_finished(purpose text, managed boolean) RETURNS boolean LANGU
     SELECT purpose NOT IN ('move', 'replace') AND NOT managed
 $$;
 
--- Records the VMMs that were reserved, and makes new instances members of the groups given.
-CREATE FUNCTION record_vmms(outcomes outcome[], group_ids uuid[]) RETURNS void LANGUAGE plpgsql AS $$
+-- Records the VMMs that were reserved, and makes new instances members of their groups.
+CREATE FUNCTION record_vmms(outcomes outcome[], any_groups boolean) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    IF group_ids <> '{}' THEN
+    IF any_groups THEN
         INSERT INTO group_members (group_id, instance_id)
-        SELECT unnest(group_ids), m.instance_id FROM unnest(outcomes) o, unnest(o.members) m
+        SELECT unnest(o.group_ids), m.instance_id FROM unnest(outcomes) o, unnest(o.members) m
         WHERE o.result = 'reserved' AND o.purpose = 'create';
     END IF;
     INSERT INTO vmms (instance_id, id, incoming, whole, sled_key, threads, ram, accelerators, devices, wishes, state, saga_id)

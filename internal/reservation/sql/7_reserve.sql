@@ -10,10 +10,11 @@ DECLARE
     req request;
     all_new boolean := true;
     projects text[] := '{}';
-    group_ids uuid[] := '{}';
+    in_groups boolean := false;
 BEGIN
     FOREACH req IN ARRAY requests LOOP
         all_new := all_new AND req.purpose = 'create';
+        in_groups := in_groups OR req.affinity_groups IS NOT NULL OR req.anti_affinity_groups IS NOT NULL;
         projects := projects || req.project;
     END LOOP;
     IF NOT all_new THEN
@@ -22,11 +23,8 @@ BEGIN
         ORDER BY id FOR NO KEY UPDATE;
     END IF;
     projects := lock_quotas(projects);
-    FOREACH req IN ARRAY requests LOOP
-        group_ids := group_ids || groups_of(req);
-    END LOOP;
-    IF group_ids <> '{}' THEN
-        PERFORM FROM groups WHERE id = ANY (group_ids) ORDER BY id FOR NO KEY UPDATE;
+    IF in_groups THEN
+        PERFORM FROM groups WHERE id = ANY (ARRAY(SELECT unnest(groups_of(r)) FROM unnest(requests) r)) ORDER BY id FOR NO KEY UPDATE;
     END IF;
     RETURN projects;
 END $$;
@@ -97,12 +95,16 @@ DECLARE
     holding_sled boolean := false;
 
     req request;
+    membership text;
     group_ids uuid[];
+    known peers[]; -- null if a group does not exist
     admitted record;
     placed record;
     answer outcome;
     latest outcome[];
+    -- VMMs are written at the end, unless a later request has to count them.
     unrecorded outcome[] := '{}';
+    unrecorded_groups uuid[] := '{}';
     outcomes outcome[] := '{}';
 BEGIN
     IF several AND manner = 'patient' THEN
@@ -129,21 +131,29 @@ BEGIN
             latest := admitted.turned_away;
         END IF;
 
-        group_ids := groups_of(req);
-        IF cardinality(req.members) = 0 THEN
-            NULL;
-        ELSIF (req.need).newest_profile <> newest_profile THEN
+        IF cardinality(req.members) > 0 AND (req.need).newest_profile <> newest_profile THEN
             latest := latest || unplaced(req, req.members, 'stale_profiles');
-        ELSIF group_ids <> '{}' AND NOT hold_groups(group_ids) THEN
-            latest := latest || unplaced(req, req.members, 'changed');
-        ELSE
-            placed := place(req, group_ids, req.project = ANY (with_quotas), manner = 'patient', holding_sled);
-            holding_sled := placed.holding_sled;
-            latest := latest || placed.outcomes;
-            IF group_ids = '{}' THEN
-                unrecorded := unrecorded || placed.outcomes;
+        ELSIF cardinality(req.members) > 0 THEN
+            -- New instances of the same groups as the last request go on from the peers that it left.
+            IF (req.purpose = 'create' AND membership = (req.project, req.affinity_groups, req.anti_affinity_groups)::text) IS NOT TRUE THEN
+                membership := CASE req.purpose WHEN 'create' THEN (req.project, req.affinity_groups, req.anti_affinity_groups)::text END;
+                group_ids := groups_of(req);
+                IF group_ids && unrecorded_groups THEN
+                    PERFORM record_vmms(unrecorded, true);
+                    unrecorded := '{}';
+                    unrecorded_groups := '{}';
+                END IF;
+                known := CASE WHEN group_ids = '{}' THEN '{}' WHEN hold_groups(group_ids) THEN peers_of(req, group_ids) END;
+            END IF;
+            IF known IS NULL THEN
+                latest := latest || unplaced(req, req.members, 'changed');
             ELSE
-                PERFORM record_vmms(placed.outcomes, group_ids); -- for later requests to count
+                placed := place(req, group_ids, req.project = ANY (with_quotas), manner = 'patient', known, holding_sled);
+                known := placed.known;
+                holding_sled := placed.holding_sled;
+                latest := latest || placed.outcomes;
+                unrecorded := unrecorded || placed.outcomes;
+                unrecorded_groups := unrecorded_groups || group_ids;
             END IF;
         END IF;
 
@@ -158,10 +168,8 @@ BEGIN
         outcomes := outcomes || latest;
     END LOOP;
 
-    IF holding_sled AND cardinality(unrecorded) > 0 THEN
-        PERFORM record_vmms(unrecorded, '{}');
-    END IF;
     IF holding_sled THEN
+        PERFORM record_vmms(unrecorded, unrecorded_groups <> '{}');
         PERFORM record_starts(outcomes, manner <> 'shared');
     END IF;
 END $$;

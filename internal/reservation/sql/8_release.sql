@@ -60,3 +60,28 @@ BEGIN
     END IF;
     RETURN cardinality(settled);
 END $$;
+
+-- Stops instances on unmanaged sleds: releases each VMM that still simply runs, records its
+-- saga as done, and returns that saga's id. The members are unrelated.
+CREATE FUNCTION stop_unmanaged(batch jsonb) RETURNS SETOF uuid LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
+SET lock_timeout = '250ms' AS $$
+DECLARE
+    members member[] := ARRAY(SELECT m FROM jsonb_populate_recordset(NULL::member, batch) m);
+BEGIN
+    PERFORM lock_owners(ARRAY(SELECT instance_id FROM unnest(members)));
+    members := ARRAY(
+        SELECT DISTINCT ON (instance_id) m FROM unnest(members) m
+        WHERE (SELECT state FROM vmms WHERE instance_id = m.instance_id AND id = m.current_vmm) = 'running');
+    PERFORM release(array_agg(instance_id), array_agg(current_vmm)) FROM unnest(members);
+
+    RETURN QUERY
+    WITH stopped AS (
+        SELECT m.*, (SELECT project FROM instances WHERE id = m.instance_id) FROM unnest(members) m
+    ), told AS (
+        INSERT INTO events (type, actor, project, name) SELECT 'instance.stopped', actor, project, name FROM stopped
+    )
+    INSERT INTO sagas (id, kind, project, subject_id, subject_name, params, state, step)
+    SELECT saga_id, 'stop', project, instance_id, name, saga_params, 'done', 'release' FROM stopped
+    RETURNING id;
+END $$;
