@@ -1171,7 +1171,8 @@ paths:
         pass the last id that you saw as `after`. If events after it have passed their retention, the reply is a 410.
 
         With `Accept: text/event-stream` the reply is a stream of server-sent events, each with its `id` and the event
-        as `data`, which resumes from `Last-Event-ID`.
+        as `data`, which resumes from `Last-Event-ID`. Every few seconds it also sends an
+        `id` with no data, to resume from.
       parameters:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/PageToken"}
@@ -2581,7 +2582,8 @@ components:
       description: |
         - `admin` may do everything.
         - `viewer` may read everything but tokens.
-        - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
+        - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+          templates, and sees no other project.
         - `sled` registers one sled, reads it and sends its heartbeats.
     TokenSettings:
       type: object

@@ -1640,9 +1640,10 @@ type RiskPage struct {
 }
 
 // Role - `admin` may do everything.
-// - `viewer` may read everything but tokens.
-// - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
-// - `sled` registers one sled, reads it and sends its heartbeats.
+//   - `viewer` may read everything but tokens.
+//   - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+//     templates, and sees no other project.
+//   - `sled` registers one sled, reads it and sends its heartbeats.
 type Role string
 
 // RoomPlan is defined in openapi.yaml.
@@ -2018,7 +2019,8 @@ type Token struct {
 
 	// Role - `admin` may do everything.
 	// - `viewer` may read everything but tokens.
-	// - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
+	// - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+	//   templates, and sees no other project.
 	// - `sled` registers one sled, reads it and sends its heartbeats.
 	Role Role `json:"role,omitempty,omitzero"`
 
@@ -2056,7 +2058,8 @@ type TokenSettings struct {
 
 	// Role - `admin` may do everything.
 	// - `viewer` may read everything but tokens.
-	// - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
+	// - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+	//   templates, and sees no other project.
 	// - `sled` registers one sled, reads it and sends its heartbeats.
 	Role Role `json:"role,omitempty,omitzero"`
 
@@ -3344,7 +3347,8 @@ func (c *Client) UpdateCluster(ctx context.Context, cluster string, body Cluster
 // pass the last id that you saw as `after`. If events after it have passed their retention, the reply is a 410.
 //
 // With `Accept: text/event-stream` the reply is a stream of server-sent events, each with its `id` and the event
-// as `data`, which resumes from `Last-Event-ID`.
+// as `data`, which resumes from `Last-Event-ID`. Every few seconds it also sends an
+// `id` with no data, to resume from.
 func (c *Client) ListEvents(ctx context.Context, params *ListEventsParams, options ...CallOption) (*EventPage, error) {
 	r := newRequest("GET", "/v1/events", options)
 	p := orZero(params)

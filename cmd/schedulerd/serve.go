@@ -16,6 +16,7 @@ import (
 
 	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/server"
+	"github.com/sledsched/sledsched/internal/tracing/otlp"
 )
 
 // options are the settings that serve and dev share.
@@ -67,6 +68,13 @@ func (o *options) serve(ctx context.Context, log *slog.Logger, started func(url 
 	// Memory that is never touched raises its threshold and takes up no RAM.
 	ballast := make([]byte, 32<<20)
 	defer runtime.KeepAlive(ballast)
+
+	tracer, flush, err := otlp.FromEnvironment(ctx, "schedulerd", log)
+	if err != nil {
+		return err
+	}
+	defer flush()
+	o.Tracer = tracer
 
 	replica, err := server.Start(ctx, o.Config, log)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/envflag"
 )
 
@@ -34,6 +35,7 @@ func newCommand() *cobra.Command {
 		Long: "sled-agent registers this host with the scheduler and runs the VMMs placed on it.\n" +
 			"Its token is read from " + tokenVariable + ". Guests keep running when it stops.",
 		Example:       "  sled-agent --driver sim --name s1 --scheduler http://127.0.0.1:8080 --state-dir ./s1",
+		Version:       sledsched.Version(),
 		Args:          cobra.NoArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -19,6 +19,7 @@ import (
 	"github.com/sledsched/sledsched/internal/agent/qemu"
 	"github.com/sledsched/sledsched/internal/agent/sim"
 	"github.com/sledsched/sledsched/internal/agent/uplink"
+	"github.com/sledsched/sledsched/internal/tracing/otlp"
 )
 
 const shutdownGrace = 10 * time.Second
@@ -52,8 +53,14 @@ func serve(ctx context.Context, o options, log *slog.Logger) (err error) {
 		return err
 	}
 
+	tracer, flush, err := otlp.FromEnvironment(ctx, "sled-agent", log)
+	if err != nil {
+		return err
+	}
+	defer flush()
+
 	server := &http.Server{
-		Handler:        handler,
+		Handler:        tracer.Serve(handler),
 		ReadTimeout:    30 * time.Second,
 		IdleTimeout:    2 * time.Minute, // longer than the client's, which therefore closes first
 		MaxHeaderBytes: 16 << 10,

@@ -11,6 +11,7 @@ CREATE TABLE events (
     error   jsonb
 );
 
+CREATE INDEX events_by_project ON events (project, id);
 CREATE INDEX events_with_errors ON events (id) WHERE error IS NOT NULL;
 
 -- One row, so that a reader whose cursor is older than what is kept can be told.

@@ -14,6 +14,8 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 // maxPools bounds the connection pools of a Client, which has one for each
@@ -152,6 +154,7 @@ func (c *Client) exchange(ctx context.Context, to Endpoint, op Op, id uuid.UUID,
 	}
 	req.Header.Set("Authorization", "Bearer "+to.Secret)
 	req.Header.Set("Content-Type", "application/json")
+	tracing.Propagate(req)
 
 	resp, err := pool.Do(req)
 	if err != nil {

@@ -26,6 +26,7 @@ import (
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/token"
+	"github.com/sledsched/sledsched/internal/tracing"
 	"github.com/sledsched/sledsched/internal/waiting"
 )
 
@@ -52,6 +53,7 @@ type Services struct {
 	Waiters  *waiting.Queue
 	Clusters *cluster.Reconciler
 	Events   *event.Log
+	Tracer   *tracing.Tracer
 	// Ready says why the replica should get no traffic, if that is so.
 	Ready func(context.Context) error
 }
@@ -75,7 +77,11 @@ func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.R
 
 	router := chi.NewRouter()
 	for _, rt := range a.routes() {
-		router.Method(rt.method, rt.pattern, a.observe(rt.pattern, rt.heartbeat, a.serve(rt)))
+		var serve http.Handler = a.observe(rt.pattern, rt.heartbeat, a.serve(rt))
+		if !rt.heartbeat {
+			serve = a.Tracer.Serve(serve)
+		}
+		router.Method(rt.method, rt.pattern, serve)
 	}
 	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8})
 	page := handedTo(console.Handler())

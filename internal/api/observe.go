@@ -15,6 +15,8 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"errors"
+
 	"github.com/sledsched/sledsched/internal/strictjson"
 )
 
@@ -27,7 +29,7 @@ type exchangeKey struct{}
 
 func exchangeOf(r *http.Request) *exchange { return r.Context().Value(exchangeKey{}).(*exchange) }
 
-// statusHungUp is logged and counted, as nginx does, for a read that failed only because its caller left.
+// statusHungUp is logged and counted, as nginx does, for a request that failed only because its caller left.
 const statusHungUp = 499
 
 var acceptableID = regexp.MustCompile(`^[\w.:-]{1,64}$`)
@@ -52,7 +54,7 @@ func (a *api) observe(pattern string, quiet bool, respond responder) http.Handle
 		if err != nil {
 			p, fault := problemFor(err)
 			attrs = append(attrs, slog.String("code", string(p.Code)))
-			if fault && r.Context().Err() != nil && r.Method == http.MethodGet {
+			if r.Context().Err() != nil && (fault && r.Method == http.MethodGet || errors.Is(err, context.Canceled)) {
 				w.WriteHeader(statusHungUp)
 			} else if writeProblem(w, p, x.id); fault {
 				level, attrs = slog.LevelError, append(attrs, slog.String("error", err.Error()))

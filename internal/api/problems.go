@@ -83,9 +83,6 @@ func causeToWire(p *problem.Problem) *wire.Cause {
 }
 
 func explanationToWire(e *problem.Explanation) *wire.Explanation {
-	amounts := func(a problem.Amounts) wire.Amounts {
-		return wire.Amounts{HardwareThreads: a.Threads, ReservoirRAM: a.RAM, Accelerators: a.Accelerators, NICMbps: a.NICMbps}
-	}
 	return &wire.Explanation{
 		CapacityWithoutSpec: e.CapacityWithoutSpec,
 		Fragmented:          e.Fragmented,
@@ -94,7 +91,7 @@ func explanationToWire(e *problem.Explanation) *wire.Explanation {
 		}),
 		Nearest: each(e.Nearest, func(n problem.NearMiss) wire.NearMiss {
 			reasons := each(n.Reasons, func(r problem.Reason) wire.Reason { return wire.Reason(r) })
-			return wire.NearMiss{Sled: n.Sled, Reasons: reasons, Asked: amounts(n.Asked), Free: amounts(n.Free)}
+			return wire.NearMiss{Sled: n.Sled, Reasons: reasons, Asked: amountsToWire(n.Asked), Free: amountsToWire(n.Free)}
 		}),
 		Relax: each(e.Relax, func(r problem.Relaxation) wire.Relaxation {
 			return wire.Relaxation{Field: r.Field, Value: r.Value, Detail: r.Detail}

@@ -1,6 +1,9 @@
 package instance
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Wishes is a set of an instance's optional needs, as a sum of their weights.
 // Of two sets the greater number is the better: it has more wishes or, between
@@ -29,6 +32,12 @@ func (w Wishes) Bits() Wishes { return w % oneWish }
 
 // Has reports whether w holds every wish of other.
 func (w Wishes) Has(other Wishes) bool { return w&other.Bits() == other.Bits() }
+
+// WishesForDevices reports whether any accelerator or NIC is optional.
+func (s Shape) WishesForDevices() bool {
+	return slices.ContainsFunc(s.Accelerators, func(a AcceleratorNeed) bool { return a.Optional }) ||
+		slices.ContainsFunc(s.NICs, func(n NICNeed) bool { return n.Optional })
+}
 
 // Unmet describes the wishes that are not among met.
 func (s Shape) Unmet(met Wishes) []string {

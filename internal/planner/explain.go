@@ -65,7 +65,7 @@ func (it Item) Explain(classes []Class) *problem.Problem {
 		Groups:     it.blockingGroups(misses),
 	}
 	for i, m := range misses {
-		if m.causes&lacksHardware != 0 && m.causes&(closed|shortOfThreads|shortOfMemory) == 0 {
+		if m.causes&lacksHardware != 0 && m.causes&(currentSled|notTheTarget|notListed|closed|shortOfThreads|shortOfMemory) == 0 {
 			explanation.CapacityWithoutSpec += m.Count
 		}
 		if i < maxNearest && m.causes&(currentSled|notTheTarget) == 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 // A batch is planned afresh at most this often, when the fleet changes between the plan and the statement.
@@ -32,7 +33,7 @@ type Batch struct {
 // step is one instance's turn in the statement, on a sled that a plan chose or else on the best one.
 type step struct {
 	index  int
-	target string
+	limits planner.Limits
 }
 
 // StartAll creates and reserves a batch in one transaction. If any sled has an
@@ -41,6 +42,7 @@ type step struct {
 // Most batches fit if the statement simply takes them hardest first. Only if
 // that fails, or an affinity group needs a domain that holds it whole, is there a search.
 func (r *Reserver) StartAll(ctx context.Context, batch Batch) (started []instance.Instance, err error) {
+	defer tracing.Step(ctx, "reserve")()
 	defer func(began time.Time) { r.metrics.observe(toStart, len(batch.Instances), began, err) }(time.Now())
 	var steps []step
 	if !slices.ContainsFunc(batch.Instances, func(inst instance.Instance) bool { return len(inst.AffinityGroups) > 0 }) {
@@ -98,16 +100,15 @@ func indexesOf(instances []instance.Instance) map[uuid.UUID]int {
 // plan searches for a sled for each instance, or returns the batch's refusal.
 func (r *Reserver) plan(ctx context.Context, instances []instance.Instance) (steps []step, err error) {
 	err = r.Snapshot(ctx, func(s *Snapshot) error {
-		items, err := s.Items(ctx, instances, planner.Limits{})
-		if err != nil {
-			return err
+		placements, impasse, err := s.search(ctx, instances, planner.Limits{})
+		if impasse != nil && slices.ContainsFunc(instances, func(inst instance.Instance) bool { return inst.Spec.WishesForDevices() }) {
+			// One instance's optional devices may have been what another requires.
+			placements, impasse, err = s.search(ctx, instances, planner.Limits{Within: new(instance.Wishes)})
 		}
-		sleds, err := s.Sleds(ctx)
 		if err != nil {
 			return err
 		}
 		indexes := indexesOf(instances)
-		placements, impasse := planner.Search(items, sleds)
 		if impasse != nil {
 			if err := instance.CheckNamesFree(ctx, s, instances); err != nil {
 				return err // waiting for room would not help
@@ -120,11 +121,24 @@ func (r *Reserver) plan(ctx context.Context, instances []instance.Instance) (ste
 			return &refusal
 		}
 		for _, p := range placements {
-			steps = append(steps, step{index: indexes[p.Item.ID], target: p.Path.Sled()})
+			steps = append(steps, step{index: indexes[p.Item.ID], limits: planner.Limits{Target: p.Path.Sled(), Within: p.Item.Within}})
 		}
 		return nil
 	})
 	return steps, err
+}
+
+func (s *Snapshot) search(ctx context.Context, instances []instance.Instance, limits planner.Limits) ([]planner.Placement, *planner.Impasse, error) {
+	items, err := s.Items(ctx, instances, limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	sleds, err := s.Sleds(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	placements, impasse := planner.Search(items, sleds)
+	return placements, impasse, nil
 }
 
 // attempt runs the statement once. With errNotAllPlaced it says which instance stopped it, and why.
@@ -133,7 +147,7 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 	for i, step := range steps {
 		inst := batch.Instances[step.index]
 		requests[i] = newRequest(ctx, toCreate, inst, uuid.New(), batch.SagaID)
-		if requests[i].Need, err = r.prepare(ctx, r.db, inst.Spec, planner.Limits{Target: step.target}); err != nil {
+		if requests[i].Need, err = r.prepare(ctx, r.db, inst.Spec, step.limits); err != nil {
 			return nil, 0, "", err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 // Move asks for a second VMM for a running instance.
@@ -29,6 +30,7 @@ var errNotAllPlaced = errors.New("not every request was placed")
 func (r *Reserver) Move(
 	ctx context.Context, moves []Move, sagaID uuid.UUID, key *idempotency.Key, record func(*sqlx.Tx, []*instance.VMM) error,
 ) (err error) {
+	defer tracing.Step(ctx, "reserve")()
 	defer func(began time.Time) { r.metrics.observe(toMove, len(moves), began, err) }(time.Now())
 	batch := make([]*request, len(moves))
 	limits := make([]planner.Limits, len(moves))

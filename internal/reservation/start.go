@@ -14,6 +14,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 // ErrChanged means that the instance is no longer as the caller read it. Read it again.
@@ -70,6 +71,7 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	if start.Restart {
 		limits.Managed, kind = new(true), toRestart
 	}
+	defer tracing.Step(ctx, "reserve")()
 	defer func(began time.Time) { r.metrics.observe(kind, 1, began, err) }(time.Now())
 
 	for try := range maxTries {

@@ -6,7 +6,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
-	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/problem"
@@ -23,7 +22,7 @@ const MaxBatch = 1000
 func (s *Service) StartBatch(
 	ctx context.Context, instances []instance.Instance, key *idempotency.Key, guard func(*sqlx.Tx) error,
 ) ([]instance.Instance, Saga, error) {
-	saga := s.Engine.New(resource.NewID(), KindStart, subjectOf(instances[0]), Params{Created: true, Actor: event.Actor(ctx)})
+	saga := s.Engine.New(resource.NewID(), KindStart, subjectOf(instances[0]), Params{Created: true, Origin: originOf(ctx)})
 	unfinished := saga
 	started, err := s.reserver.StartAll(ctx, reservation.Batch{
 		Instances: instances,

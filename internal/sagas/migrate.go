@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
-	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -62,7 +61,7 @@ func (s *Service) Migrate(ctx context.Context, ref instance.Ref, target resource
 func (s *Service) MigrateTogether(
 	ctx context.Context, moves []reservation.Move, key *idempotency.Key, record func(tx *sqlx.Tx, sagaID uuid.UUID) error,
 ) (Outcome, error) {
-	params := Params{Actor: event.Actor(ctx)}
+	params := Params{Origin: originOf(ctx)}
 	for i := range moves {
 		moves[i].VMMID = uuid.New()
 		params.Legs = append(params.Legs, Leg{InstanceID: moves[i].Instance.ID, VMM: moves[i].VMMID, Source: moves[i].Instance.VMM.ID})

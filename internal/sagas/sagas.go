@@ -19,6 +19,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/reservation"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 // The kinds of saga.
@@ -31,12 +32,21 @@ const (
 // Params is what a saga remembers.
 type Params struct {
 	Legs []Leg `json:"legs"`
-	// Actor is who asked for it.
-	Actor string `json:"actor"`
+	Origin
 	// Created means that the start made its instances, so unwinding deletes them.
 	Created bool `json:"created,omitzero"`
 	// Activated means that a migration's target has run, so that there is no way back.
 	Activated bool `json:"activated,omitzero"`
+}
+
+// Origin says who asked for a saga, and where that is in a trace.
+type Origin struct {
+	Actor string         `json:"actor"`
+	Trace tracing.Parent `json:"trace,omitempty"`
+}
+
+func originOf(ctx context.Context) Origin {
+	return Origin{Actor: event.Actor(ctx), Trace: tracing.ParentOf(ctx)}
 }
 
 // Leg is one instance's part in a saga. It names VMMs by id, so that a
@@ -76,6 +86,7 @@ type Config struct {
 	engine.Config
 	// TransferTimeout bounds the copying of a guest in a migration.
 	TransferTimeout time.Duration
+	Tracer          *tracing.Tracer
 }
 
 // Service begins sagas, and runs those that its replica holds.
@@ -96,9 +107,9 @@ func New(
 ) *Service {
 	s := &Service{db: db, reserver: reserver, agents: agents, cfg: cfg, log: log}
 	s.Engine = engine.New(ctx, db, map[string]engine.Definition[Params]{
-		KindStart:   s.startSteps(),
-		KindStop:    s.stopSteps(),
-		KindMigrate: s.migrateSteps(),
+		KindStart:   s.traced(KindStart, s.startSteps()),
+		KindStop:    s.traced(KindStop, s.stopSteps()),
+		KindMigrate: s.traced(KindMigrate, s.migrateSteps()),
 	}, cfg.Config, log, registry)
 	return s
 }

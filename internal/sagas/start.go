@@ -85,7 +85,7 @@ func (s *Service) Restart(ctx context.Context, inst instance.Instance) error {
 func (s *Service) begin(ctx context.Context, start reservation.Start) (Outcome, error) {
 	inst := start.Instance
 	start.VMMID, start.SagaID, start.SagaLease = uuid.New(), resource.NewID(), s.Engine.Lease()
-	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: start.VMMID}}, Created: start.Create, Actor: event.Actor(ctx)}
+	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: start.VMMID}}, Created: start.Create, Origin: originOf(ctx)}
 	var err error
 	if start.SagaParams, err = json.Marshal(params); err != nil {
 		return Outcome{}, err
@@ -193,5 +193,5 @@ func (s *Service) releaseStart(ctx context.Context, tx *sqlx.Tx, saga *Saga) err
 	if err := tell(ctx, tx, saga, "start_unwound"); err != nil || !saga.Params.Created {
 		return err
 	}
-	return instance.DeleteUnplaced(ctx, tx, saga.Params.instanceIDs()...)
+	return instance.DeleteUnplaced(event.WithActor(ctx, saga.Params.Actor), tx, saga.Params.instanceIDs()...)
 }

@@ -56,7 +56,7 @@ func (s *Service) stopInCompany(ctx context.Context, ref instance.Ref) (_ Outcom
 }
 
 func (s *Service) newStop(ctx context.Context, inst instance.Instance) Saga {
-	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}, Actor: event.Actor(ctx)}
+	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: inst.VMM.ID}}, Origin: originOf(ctx)}
 	return s.Engine.New(resource.NewID(), KindStop, subjectOf(inst), params)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/sagas"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
+	"github.com/sledsched/sledsched/internal/tracing"
 )
 
 const (
@@ -32,6 +33,8 @@ type Config struct {
 
 	AgentTimeout, HeartbeatTimeout, EventRetention time.Duration
 
+	// Tracer is nil unless tracing is on.
+	Tracer *tracing.Tracer
 	// WarmUp, if set, gets the API to itself before anyone else is answered.
 	WarmUp func(http.Handler) error
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/api"
 	"github.com/sledsched/sledsched/internal/cluster"
@@ -114,12 +115,16 @@ func Start(ctx context.Context, cfg Config, log *slog.Logger) (_ *Server, err er
 func (s *Server) assemble(lifetime context.Context) (http.Handler, error) {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "schedulerd_build_info", Help: "Always 1, with this replica's release.", ConstLabels: prometheus.Labels{"version": sledsched.Version()},
+	}, func() float64 { return 1 }))
 	s.db.RegisterMetrics(registry)
 
 	reserver, err := reservation.New(lifetime, s.db, s.cfg.Strategy, registry)
 	if err != nil {
 		return nil, err
 	}
+	s.cfg.Sagas.Tracer = s.cfg.Tracer
 	sagaService := sagas.New(lifetime, s.db, reserver, s.agents, s.cfg.Sagas, s.log, registry)
 	registry.MustRegister(newGauges(lifetime, s.db, sagaService, s.log))
 	s.services = api.Services{
@@ -132,6 +137,7 @@ func (s *Server) assemble(lifetime context.Context) (http.Handler, error) {
 		Waiters:  waiting.New(lifetime, s.db, reserver, s.cfg.API.MaxWaiting, registry),
 		Clusters: cluster.NewReconciler(s.db, sagaService),
 		Events:   event.NewLog(lifetime, s.db),
+		Tracer:   s.cfg.Tracer,
 		Ready:    s.ready,
 	}
 	return api.New(s.services, s.cfg.API, s.log, registry), nil

@@ -1381,9 +1381,10 @@ type RiskPage struct {
 }
 
 // Role - `admin` may do everything.
-// - `viewer` may read everything but tokens.
-// - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
-// - `sled` registers one sled, reads it and sends its heartbeats.
+//   - `viewer` may read everything but tokens.
+//   - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+//     templates, and sees no other project.
+//   - `sled` registers one sled, reads it and sends its heartbeats.
 type Role string
 
 // RoomPlan defines model for RoomPlan.
@@ -1642,7 +1643,8 @@ type TokenSettings struct {
 
 	// Role - `admin` may do everything.
 	// - `viewer` may read everything but tokens.
-	// - `project` manages the instances and groups of one project, reads instance types, and sees no other project.
+	// - `project` manages the instances, groups and clusters of one project, reads the types, classes and
+	//   templates, and sees no other project.
 	// - `sled` registers one sled, reads it and sends its heartbeats.
 	Role *Role `json:"role,omitempty"`
 
