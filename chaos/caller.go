@@ -22,7 +22,7 @@ const (
 	// A try is given up sooner than a replica is paused for, so that the replica wakes to stale requests.
 	// The timeout grows where the machine is too slow for that.
 	shortestTimeout, longestTimeout = time.Second, 30 * time.Second
-	firstPause, longestPause     = 10 * time.Millisecond, 250 * time.Millisecond
+	firstPause, longestPause        = 10 * time.Millisecond, 250 * time.Millisecond
 	// A refusal does not rule out that an earlier, unanswered try succeeds later. A success does.
 	triesToSettleDoubt = 8
 )

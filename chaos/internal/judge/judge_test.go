@@ -45,8 +45,9 @@ func life(instance, sled string, registered, ran, ended Moment, holds ...Amounts
 	return []Call{register, told(Run, instance, sled, ran), told(End, instance, sled, ended)}
 }
 
-func move(instance, from, to string) []Call {
-	return slices.Concat(life(instance, from, 0, 10, 60), life(instance, to, 30, 50, 90), []Call{told(Send, instance, from, 40)})
+// move takes an instance to s2.
+func move(instance, from string) []Call {
+	return slices.Concat(life(instance, from, 0, 10, 60), life(instance, "s2", 30, 50, 90), []Call{told(Send, instance, from, 40)})
 }
 
 func TestCallsAreJudged(t *testing.T) {
@@ -66,14 +67,14 @@ func TestCallsAreJudged(t *testing.T) {
 		"reuse before a stop is sure": {calls: [][]Call{unconfirmed, on("b", "s1"), life("c", "s1", 30, 40, 50)}, want: []Rule{WithinCapacity}},
 		"too much of a device":        {calls: [][]Call{on("a", "s1", Amounts{"gpu": 600}), on("b", "s1", Amounts{"gpu": 600})}, want: []Rule{WithinCapacity}},
 		"over the quota":              {calls: [][]Call{on("small1", "s1"), on("small2", "s2")}, want: []Rule{WithinQuota}},
-		"a move within the quota":     {calls: [][]Call{move("small1", "s1", "s2")}},
+		"a move within the quota":     {calls: [][]Call{move("small1", "s1")}},
 		"two in a rack":               {calls: [][]Call{on("apart1", "s1"), on("apart2", "s2")}, want: []Rule{GroupsHold}},
-		"a move within its own rack":  {calls: [][]Call{move("apart1", "s1", "s2"), on("apart2", "s3")}},
-		"a move into a peer's rack":   {calls: [][]Call{move("apart1", "s3", "s2"), on("apart2", "s1")}, want: []Rule{GroupsHold}},
+		"a move within its own rack":  {calls: [][]Call{move("apart1", "s1"), on("apart2", "s3")}},
+		"a move into a peer's rack":   {calls: [][]Call{move("apart1", "s3"), on("apart2", "s1")}, want: []Rule{GroupsHold}},
 		"a group that is split":       {calls: [][]Call{on("with1", "s1"), on("with2", "s2")}, want: []Rule{GroupsHold}},
-		"a group that moves as one":   {calls: [][]Call{move("with1", "s1", "s2"), move("with2", "s1", "s2")}},
+		"a group that moves as one":   {calls: [][]Call{move("with1", "s1"), move("with2", "s1")}},
 		"two guests":                  {calls: [][]Call{on("a", "s1"), on("a", "s2")}, want: []Rule{RunsOnce}},
-		"a source resumed too":        {calls: [][]Call{move("a", "s1", "s2"), {told(Resume, "a", "s1", 55)}}, want: []Rule{RunsOnce}},
+		"a source resumed too":        {calls: [][]Call{move("a", "s1"), {told(Resume, "a", "s1", 55)}}, want: []Rule{RunsOnce}},
 		"a late run that is obeyed":   {calls: [][]Call{on("a", "s1"), {told(Run, "a", "s1", 95)}}, want: []Rule{RunsOnce}},
 		"released while it runs":      {calls: [][]Call{on("a", "s1"), {told(Disown, "a", "s1", 50)}}, want: []Rule{Reserved}},
 		"disowned after its stop":     {calls: [][]Call{on("a", "s1"), {told(Disown, "a", "s1", 95)}}},
