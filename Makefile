@@ -1,11 +1,14 @@
 OAPI_CODEGEN  := github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+OASDIFF       := github.com/oasdiff/oasdiff@v1.39.0
+LINT_VERSION  := 2.12.2
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 # Tools are built outside the module, so they stay out of its dependency graph.
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS):$(PATH)
 
-.PHONY: build dev test test-qemu test-browser test-monitoring bench chaos dist lint generate check-generated clean
+.PHONY: build dev test test-qemu test-browser test-monitoring bench chaos dist lint lint-version generate \
+	check-generated check-api clean
 
 build:
 	go build -o bin/ ./cmd/...
@@ -42,6 +45,9 @@ lint:
 	env golangci-lint run ./...
 	go vet -tags qemu,browser,monitoring ./...
 
+lint-version:
+	@echo $(LINT_VERSION)
+
 generate: $(TOOLS)/oapi-codegen
 	go generate ./...
 
@@ -49,6 +55,12 @@ check-generated: $(TOOLS)/oapi-codegen
 	@before=$$(find . -name '*.gen.go' | sort | xargs cksum); go generate ./... || exit; \
 	[ "$$before" = "$$(find . -name '*.gen.go' | sort | xargs cksum)" ] || { echo 'Generated code was out of date; commit it.'; exit 1; }
 	go mod tidy -diff
+
+# Fails if openapi.yaml would break a client of any release.
+check-api:
+	@for released in compat/testdata/*/openapi.yaml; do \
+		cmp -s $$released openapi.yaml || go run $(OASDIFF) breaking --flatten-allof --fail-on ERR $$released openapi.yaml || exit; \
+	done
 
 $(TOOLS)/oapi-codegen:
 	GOBIN=$(TOOLS) go install $(OAPI_CODEGEN)
