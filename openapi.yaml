@@ -956,7 +956,7 @@ paths:
       tags: [clusters]
       summary: Create a cluster
       description: |
-        The cluster gets every node set of its template. You may give other sizes and spreads. Its first nodes are
+        The cluster gets every node set of its template. You may give other sizes, of at least 1, and spreads. Its first nodes are
         placed all at once or not at all: until they fit, it is `pending` and `status.refusal` says why. With `wait`,
         the reply comes when it is no longer pending or the time is up.
       parameters:

@@ -3293,7 +3293,7 @@ func (c *Client) AllClusters(ctx context.Context, params *ListClustersParams) it
 
 // CreateCluster sends POST /v1/clusters: Create a cluster.
 //
-// The cluster gets every node set of its template. You may give other sizes and spreads. Its first nodes are
+// The cluster gets every node set of its template. You may give other sizes, of at least 1, and spreads. Its first nodes are
 // placed all at once or not at all: until they fit, it is `pending` and `status.refusal` says why. With `wait`,
 // the reply comes when it is no longer pending or the time is up.
 func (c *Client) CreateCluster(ctx context.Context, body ClusterSettings, params *CreateClusterParams, options ...CallOption) (*Cluster, error) {

@@ -54,7 +54,7 @@ func (a *api) readBatch(c *call) ([]instance.Instance, error) {
 			err = problem.Invalid("name", "%q comes twice in the batch", instances[i].Name)
 		}
 		if err != nil {
-			return nil, within(itemField(i), err)
+			return nil, problem.Within(itemField(i), err)
 		}
 		named[instances[i].Name] = true
 	}
@@ -74,25 +74,13 @@ func (a *api) blameItem(c *call, instances []instance.Instance, cause error) err
 			_, err = affinity.Named(c.ctx, a.DB, inst)
 		}
 		if err != nil {
-			return within(itemField(i), err)
+			return problem.Within(itemField(i), err)
 		}
 	}
 	return cause
 }
 
 func itemField(index int) string { return fmt.Sprintf("instances[%d]", index) }
-
-// within makes a problem say which part of the body it is about.
-func within(part string, err error) error {
-	p := problem.From(err)
-	switch {
-	case p == nil:
-		return err
-	case p.Field == "":
-		return &problem.Problem{Code: p.Code, Field: part, Detail: part + ": " + p.Detail}
-	}
-	return &problem.Problem{Code: p.Code, Field: part + "." + p.Field, Detail: part + "." + p.Detail}
-}
 
 func (a *api) concludeBatch(c *call, saga sagas.Saga) (reply, error) {
 	if accepted, err := a.awaitSaga(c, saga.ID); accepted != nil || err != nil {

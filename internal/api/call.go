@@ -77,7 +77,7 @@ func (c *call) read(rt route) (err error) {
 		return err
 	}
 
-	limit := cmp.Or(rt.maxBody, maxBody)
+	limit := rt.bodyLimit()
 	if c.request.ContentLength <= limit {
 		c.body, err = io.ReadAll(http.MaxBytesReader(c.writer, c.request.Body, limit))
 	}

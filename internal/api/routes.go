@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 
+	"cmp"
+
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/token"
@@ -129,6 +131,8 @@ func (g groups) routes(base string) []route {
 func (a *api) action(verb string, roles []token.Role, handle handler, query ...string) route {
 	return post("/v1/instances/{instance}/"+verb, roles, handle, append(query, inProject)...).resumedBy(a.resumeSaga(http.StatusOK))
 }
+
+func (rt route) bodyLimit() int64 { return cmp.Or(rt.maxBody, maxBody) }
 
 func (rt route) resumedBy(resume func(*call, idempotency.Work) (reply, error)) route {
 	rt.resume = resume

@@ -47,14 +47,14 @@ func (a *api) serve(rt route) responder {
 		if c.leave, err = admission.take(); err != nil {
 			return err
 		}
-		defer c.leave()
+		defer func() { c.leave() }()
 		c.renew()
 		defer func() { c.cancel() }()
 
 		if err := a.authorize(c, rt); err != nil {
 			return err
 		}
-		if err := c.read(rt); err != nil {
+		if err := a.receive(c, rt, admission); err != nil {
 			return err
 		}
 		if slices.Contains(rt.query, inProject) {
