@@ -7,30 +7,66 @@ import (
 
 	"github.com/lib/pq"
 
+	"cmp"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
 )
 
+// In a storm of refusals, each round of explanations first yields for this many times what the last one took.
+const stormYield = 3
+
+type question struct {
+	instance instance.Instance
+	limits   planner.Limits
+}
+
 // Explain returns the refusal for an instance, or nil if a sled could take it now.
+// Refusals that come together share a snapshot, and those that are alike a pass over the fleet.
 func (r *Reserver) Explain(ctx context.Context, inst instance.Instance, limits planner.Limits) error {
-	return r.Snapshot(ctx, func(s *Snapshot) error {
-		item, err := s.Item(ctx, inst, limits)
-		if err != nil {
-			return err
-		}
-		classes, err := s.census(ctx, item)
-		if err != nil {
-			return err
-		}
-		if refusal := item.Explain(classes); refusal != nil {
-			return refusal
+	answer, err := r.explanations.Do(ctx, question{inst, limits})
+	return cmp.Or(err, answer)
+}
+
+// explainAll is called by one goroutine at a time.
+func (r *Reserver) explainAll(ctx context.Context, questions []question) ([]error, error) {
+	if len(questions) > 1 {
+		time.Sleep(time.Until(r.yieldUntil))
+	}
+	answers := make([]error, len(questions))
+	err := r.Snapshot(ctx, func(s *Snapshot) error {
+		defer func(began time.Time) { r.yieldUntil = time.Now().Add(min(stormYield*time.Since(began), time.Second)) }(time.Now())
+		for i, q := range questions {
+			if answers[i] = s.explain(ctx, q); answers[i] != nil && problem.From(answers[i]) == nil {
+				return answers[i]
+			}
 		}
 		return nil
 	})
+	return answers, err
+}
+
+func (s *Snapshot) explain(ctx context.Context, q question) error {
+	item, err := s.Item(ctx, q.instance, q.limits)
+	if err != nil {
+		return err
+	}
+	classes, err := s.census(ctx, item)
+	if err != nil {
+		return err
+	}
+	if refusal := item.Explain(classes); refusal != nil {
+		return refusal
+	}
+	return nil
 }
 
 // The census sorts the fleet into classes inside the database, so that only a few rows come back. It
@@ -71,19 +107,27 @@ func (s *Snapshot) census(ctx context.Context, it planner.Item) ([]planner.Class
 	if len(selectors) > 0 {
 		labels = &selectors
 	}
-	rows, err := postgres.Select[struct {
-		sledRow
-		Count        int     `db:"count"`
-		TotalThreads float64 `db:"total_threads"`
-		TotalRAM     float64 `db:"total_ram"`
-	}](ctx, s, censusQuery,
-		pq.StringArray(slices.Collect(maps.Keys(selectors))), it.Spec.NCPUs, it.Spec.Memory,
+	args := []any{
+		pq.StringArray(slices.Sorted(maps.Keys(selectors))), it.Spec.NCPUs, it.Spec.Memory,
 		len(it.Accelerators.Asks)+len(it.NICs.Asks) > 0, postgres.AsJSON(labels), pq.StringArray(it.Spec.OnlySleds),
-		it.ByName(), pq.Array(it.Avoid), it.Target, occupied, it.Spec.HostClass() != "")
-
-	classes := make([]planner.Class, len(rows))
-	for i, row := range rows {
-		classes[i] = planner.Class{Sled: row.sled(), Count: row.Count, TotalThreads: row.TotalThreads, TotalRAM: row.TotalRAM}
+		it.ByName(), pq.Array(it.Avoid), it.Target, occupied, it.Spec.HostClass() != "",
 	}
+	key, err := json.Marshal(args, json.Deterministic(true))
+	if classes, taken := s.censuses[string(key)]; taken || err != nil {
+		return classes, err
+	}
+	classes, err := postgres.SelectAs(ctx, s, classRow.class, censusQuery, args...)
+	s.censuses[string(key)] = classes
 	return classes, err
+}
+
+type classRow struct {
+	sledRow
+	Count        int     `db:"count"`
+	TotalThreads float64 `db:"total_threads"`
+	TotalRAM     float64 `db:"total_ram"`
+}
+
+func (row classRow) class() planner.Class {
+	return planner.Class{Sled: row.sled(), Count: row.Count, TotalThreads: row.TotalThreads, TotalRAM: row.TotalRAM}
 }

@@ -29,8 +29,8 @@ const (
 	maxStatements = 4  // shared statements under way
 	// Statements get in each other's way, so a second one starts only for a request that has waited this long.
 	sharingPatience = 50 * time.Millisecond
-	// An explanation reads the whole fleet, so only a few run at once.
-	maxExplanations = 2
+	// A snapshot may read the whole fleet, so only a few run at once.
+	maxSnapshots = 2
 )
 
 // Reserver runs the reservation statement for one replica.
@@ -41,10 +41,12 @@ type Reserver struct {
 	catalog  fleet.CatalogCache
 	packer   *packer
 
-	shared     coalesce.Queue[*request, outcome]
-	stops      coalesce.Queue[*member, bool]
-	explaining chan struct{}
-	metrics    metrics
+	shared       coalesce.Queue[*request, outcome]
+	stops        coalesce.Queue[*member, bool]
+	explanations coalesce.Queue[question, error]
+	yieldUntil   time.Time
+	snapshots    chan struct{}
+	metrics      metrics
 }
 
 // Install puts this release's functions into the database, and returns their schema.
@@ -57,7 +59,7 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 	if err != nil {
 		return nil, err
 	}
-	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), explaining: make(chan struct{}, maxExplanations), metrics: newMetrics(registry)}
+	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), snapshots: make(chan struct{}, maxSnapshots), metrics: newMetrics(registry)}
 	r.shared = coalesce.Queue[*request, outcome]{
 		Run: func(batch []*request) ([]outcome, error) {
 			r.metrics.sharing.Observe(float64(len(batch)))
@@ -70,6 +72,10 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 	r.stops = coalesce.Queue[*member, bool]{
 		Run:      func(batch []*member) ([]bool, error) { return r.sendStops(ctx, batch) },
 		MaxBatch: maxSharing, Workers: maxStatements, Patience: sharingPatience,
+	}
+	r.explanations = coalesce.Queue[question, error]{
+		Run:      func(batch []question) ([]error, error) { return r.explainAll(ctx, batch) },
+		MaxBatch: maxSharing, Workers: 1,
 	}
 	_, err = r.catalog.Refresh(ctx, db)
 	return r, err

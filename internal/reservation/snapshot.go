@@ -27,14 +27,15 @@ type Snapshot struct {
 	tallies  map[uuid.UUID]*affinity.Tally
 	groups   map[string][]*affinity.Tally // by project and group names
 	quotas   map[string]*planner.Allowance
+	censuses map[string][]planner.Class
 	labels   resource.Labels // whose keys some item asks about
 }
 
 // Snapshot calls read with one, once there is a turn for it: each may read the whole fleet.
 func (r *Reserver) Snapshot(ctx context.Context, read func(*Snapshot) error) error {
 	select {
-	case r.explaining <- struct{}{}:
-		defer func() { <-r.explaining }()
+	case r.snapshots <- struct{}{}:
+		defer func() { <-r.snapshots }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -46,7 +47,7 @@ func (r *Reserver) Snapshot(ctx context.Context, read func(*Snapshot) error) err
 		return read(&Snapshot{
 			Tx: tx, reserver: r, catalog: catalog,
 			tallies: map[uuid.UUID]*affinity.Tally{}, groups: map[string][]*affinity.Tally{}, labels: resource.Labels{},
-			quotas: map[string]*planner.Allowance{},
+			quotas: map[string]*planner.Allowance{}, censuses: map[string][]planner.Class{},
 		})
 	})
 }
