@@ -1,0 +1,163 @@
+// Package schedctl holds the commands of the command-line client.
+package schedctl
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched"
+	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/envflag"
+	"github.com/sledsched/sledsched/internal/strictjson"
+)
+
+// app is one run of the program.
+type app struct {
+	in       io.Reader
+	out, err io.Writer
+
+	url, token, caFile, project string
+	format                      string
+	timeout, wait               time.Duration
+
+	api     *client.Client // set by connect
+	readEnv func(*cobra.Command) error
+	began   bool // the command line was accepted
+}
+
+// Run carries out a command line, and returns the exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{in: stdin, out: terminal{stdout}, err: terminal{stderr}}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if !a.began {
+		err = usagef("%w\nSee '%s --help'.", err, cmd.CommandPath())
+	}
+	return a.report(err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := parent("schedctl", "Place virtual machines on sleds, and ask what would happen")
+	root.Long = root.Short + ".\n\n" + exitCodesHelp
+	root.Version, root.SilenceUsage, root.SilenceErrors = sledsched.Version(), true, true
+	a.format = "table"
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.url, "url", "http://127.0.0.1:8080", "the scheduler")
+	flags.StringVar(&a.token, "token", "", "a token's secret; prefer the variable, since other users can see flags")
+	flags.StringVar(&a.caFile, "ca-file", "", "trust only the certificates in this PEM `file`")
+	flags.StringVarP(&a.project, "project", "p", "", "the project of instances, groups and clusters")
+	flags.VarP(&choice[string]{&a.format, []string{"table", "json", "yaml"}}, "output", "o", "table, json or yaml")
+	flags.DurationVar(&a.timeout, "timeout", 2*time.Minute, "how long the server may take over each reply, beyond any --wait")
+	// Only these flags have variables. One left in a shell must not set a later command's --zone or --dry-run.
+	envflag.Bind(root, "SCHEDCTL")
+	readEnv := root.Args
+	a.readEnv, root.Args = func(cmd *cobra.Command) error { return readEnv(cmd, nil) }, cobra.ArbitraryArgs
+	completeFlag(root, "output", cobra.FixedCompletions([]string{"table", "json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(root, "project", a.projects().names)
+
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	section("Objects", a.instanceCommand(), a.typeCommand(), a.affinityCommand(), a.antiAffinityCommand(), a.sledCommand(),
+		a.clusterCommand(), a.templateCommand(), a.hostClassCommand(), a.projectCommand(), a.tokenCommand(), a.sagaCommand())
+	section("Questions", a.previewCommand(), a.explainCommand(), a.capacityCommand(), a.risksCommand(), a.makeRoomCommand(),
+		a.violationsCommand(), a.mapCommand(), a.eventsCommand())
+	section("Files", a.applyCommand(), a.translateCommand())
+	root.AddCommand(a.serverCommand())
+	return root
+}
+
+// parent returns a command that only holds others.
+func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ArbitraryArgs, DisableFlagsInUseLine: true}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		var names []string
+		for _, child := range cmd.Commands() {
+			names = append(names, child.Name())
+		}
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strictjson.Nearest(args[0], names))
+	}
+	cmd.AddCommand(children...)
+	return cmd
+}
+
+// offline returns a command that needs no server. Its arguments are as use shows them: each word after the first is
+// required unless it is in brackets, and one that ends in dots may repeat.
+func (a *app) offline(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
+	words := strings.Fields(use)[1:]
+	return &cobra.Command{
+		Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < len(words) && !strings.HasPrefix(words[len(args)], "[") {
+				return fmt.Errorf("%s is missing", strings.TrimSuffix(words[len(args)], "..."))
+			}
+			if len(args) > len(words) && !strings.Contains(use, "...") {
+				return fmt.Errorf("unexpected argument %q", args[len(words)])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.readEnv(cmd); err != nil {
+				return err
+			}
+			a.began = true
+			return run(cmd.Context(), args)
+		},
+	}
+}
+
+// command is offline for a command that calls the server.
+func (a *app) command(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
+	return a.offline(use, short, func(ctx context.Context, args []string) error {
+		if err := a.connect(); err != nil {
+			return usageError{err}
+		}
+		return run(ctx, args)
+	})
+}
+
+func (a *app) connect() (err error) {
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute,
+		DialContext: (&net.Dialer{Timeout: min(a.timeout, 10*time.Second)}).DialContext, TLSHandshakeTimeout: 10 * time.Second,
+	}
+	if a.timeout > 0 {
+		transport.ResponseHeaderTimeout = a.timeout + a.wait
+	}
+	if a.caFile != "" {
+		pem, err := os.ReadFile(a.caFile)
+		if err != nil {
+			return fmt.Errorf("--ca-file: %w", err)
+		}
+		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) {
+			return fmt.Errorf("--ca-file: %s holds no PEM certificate", a.caFile)
+		}
+	}
+	a.api, err = client.New(strings.TrimSpace(a.url), client.WithToken(strings.TrimSpace(a.token)), client.WithProject(a.project),
+		client.WithHTTPClient(&http.Client{Transport: transport}))
+	return err
+}

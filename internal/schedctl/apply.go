@@ -1,0 +1,151 @@
+package schedctl
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/schedctl/catalog"
+	"github.com/sledsched/sledsched/internal/schedctl/inventory"
+	"github.com/sledsched/sledsched/internal/schedctl/manifest"
+)
+
+func dryRunFlag(cmd *cobra.Command, dryRun *bool) {
+	cmd.Flags().BoolVar(dryRun, "dry-run", false, "check everything and show what would change, but change nothing")
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	var files []string
+	var dryRun bool
+	cmd := a.command("apply", "Create or update sleds, types, groups and more from files", func(ctx context.Context, _ []string) error {
+		var m manifest.Manifest
+		for _, file := range files {
+			data, err := a.readFile(file)
+			if err != nil {
+				return err
+			}
+			if err := m.Add(fileName(file), data); err != nil {
+				return err
+			}
+		}
+		return a.apply(ctx, &m, dryRun, nil)
+	})
+	cmd.Long = cmd.Short + `.
+
+A file is YAML or JSON with any of the lists sleds, projects, host_classes, instance_types,
+cluster_templates, affinity_groups and anti_affinity_groups. All of it is checked before
+anything changes. Nothing is deleted, and applying it again changes nothing.`
+	cmd.Example = "  schedctl apply -f fleet.yaml --dry-run"
+	cmd.Flags().StringArrayVarP(&files, "file", "f", nil, "a `file`, or - for standard input; may be repeated")
+	cobra.CheckErr(cmd.MarkFlagRequired("file"))
+	dryRunFlag(cmd, &dryRun)
+	return cmd
+}
+
+func (a *app) importSledsCommand() *cobra.Command {
+	var ignored []string
+	var dryRun bool
+	cmd := a.command("import FILE", "Register or update sleds from a spreadsheet, all or none", func(ctx context.Context, args []string) error {
+		data, err := a.readFile(args[0])
+		if err != nil {
+			return err
+		}
+		rows, err := inventory.Read(data, ignored)
+		if err != nil {
+			return inFile(args[0], err)
+		}
+		var m manifest.Manifest
+		for _, row := range rows {
+			m.Sleds = append(m.Sleds, manifest.Item[client.SledSettings]{Source: fmt.Sprintf("%s: line %d", fileName(args[0]), row.Line), Settings: row.Sled})
+		}
+		return a.apply(ctx, &m, dryRun, nil)
+	})
+	cmd.Long = cmd.Short + `.
+
+FILE is CSV with commas, semicolons or tabs. Its columns are the keys of "sled register":
+
+  name,zone,rack,threads,RAM (GiB),accelerator.model,accelerator.count,label.pool
+  s1,z1,r1,128,768,H100,8,ml`
+	cmd.Flags().StringArrayVar(&ignored, "ignore-column", nil, "pass over the column with this `heading`; may be repeated")
+	dryRunFlag(cmd, &dryRun)
+	return takesFile(cmd)
+}
+
+func (a *app) apply(ctx context.Context, m *manifest.Manifest, dryRun bool, losses []catalog.Loss) error {
+	plan, err := m.Plan(ctx, a.api, a.project)
+	if err != nil {
+		return err
+	}
+	if !dryRun {
+		if made, err := plan.Apply(ctx); err != nil {
+			if made > 0 {
+				a.notef("Made %d of %s. Once the cause below is mended, the same command makes the rest.", made, count(len(plan.Changes), "change"))
+			}
+			return err
+		}
+	}
+	outcome := struct {
+		DryRun bool `json:"dry_run"`
+		*manifest.Plan
+		Losses []catalog.Loss `json:"not_carried_over,omitempty"`
+	}{dryRun, plan, losses}
+	return a.print(outcome, func(v *view) {
+		v.plan(plan, dryRun)
+		v.losses(losses)
+	})
+}
+
+func (v *view) plan(plan *manifest.Plan, dryRun bool) {
+	tally := map[manifest.Action]int{}
+	for _, change := range plan.Changes {
+		tally[change.Action]++
+		title := phrase(change.Kind, change.Name, when(change.Project != "", "in project "+change.Project))
+		if change.Action == manifest.Update {
+			v.linef("~ %s", title)
+			for _, d := range change.Fields {
+				v.linef("    %s: %s -> %s", d.Field, fieldValue(d.Field, d.From), fieldValue(d.Field, d.To))
+			}
+			continue
+		}
+		v.linef("+ %s", title)
+		for _, d := range change.Fields {
+			if dryRun {
+				v.linef("    %s: %s", d.Field, fieldValue(d.Field, d.To))
+			}
+		}
+	}
+	summary := "%d created, %d updated, %d unchanged."
+	if dryRun {
+		summary = "Dry run: %d to create, %d to update, %d unchanged."
+	}
+	v.linef(summary, tally[manifest.Create], tally[manifest.Update], plan.Unchanged)
+}
+
+var memoryField = regexp.MustCompile(`"memory":\d+`)
+
+// fieldValue shows JSON with its sizes in human units.
+func fieldValue(field string, value json.RawMessage) string {
+	size := func(digits string) string {
+		bytes, _ := strconv.ParseInt(digits, 10, 64) // the client wrote them
+		return client.Size(bytes).String()
+	}
+	var text string
+	switch {
+	case value == nil:
+		return "(none)"
+	case field == "memory" || field == "reservoir_ram":
+		return size(string(value))
+	case field == "hardware":
+		return requirement(value)
+	case json.Unmarshal(value, &text) == nil:
+		return text
+	}
+	return memoryField.ReplaceAllStringFunc(string(value), func(match string) string {
+		return fmt.Sprintf(`"memory":%q`, size(match[len(`"memory":`):]))
+	})
+}

@@ -1,0 +1,212 @@
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/hardware"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+const (
+	pageSize = 1000
+
+	nounProject      = "project"
+	nounHostClass    = "host class"
+	nounInstanceType = "instance type"
+
+	maxNodeSets = 32
+	maxNodes    = 1000
+)
+
+func projects(ctx context.Context, api *client.Client) kind[client.ProjectSettings, client.Project] {
+	return kind[client.ProjectSettings, client.Project]{
+		noun: nounProject, existing: api.AllProjects(ctx, &client.ListProjectsParams{Limit: pageSize}),
+		complete: func(s *client.ProjectSettings) error { return resource.CheckNamed(s.Name, s.Description) },
+		create: func(ctx context.Context, s client.ProjectSettings) (*client.Project, error) {
+			return api.CreateProject(ctx, s, nil)
+		},
+		update: func(ctx context.Context, name string, s client.ProjectSettings, mask string) (*client.Project, error) {
+			return api.UpdateProject(ctx, name, s, &client.UpdateProjectParams{UpdateMask: mask})
+		},
+	}
+}
+
+func hostClasses(ctx context.Context, api *client.Client) kind[client.HostClassSettings, client.HostClass] {
+	return kind[client.HostClassSettings, client.HostClass]{
+		noun: nounHostClass, existing: api.AllHostClasses(ctx, &client.ListHostClassesParams{Limit: pageSize}),
+		complete: func(s *client.HostClassSettings) error { return resource.CheckNamed(s.Name, s.Description) },
+		create: func(ctx context.Context, s client.HostClassSettings) (*client.HostClass, error) {
+			return api.CreateHostClass(ctx, s, nil)
+		},
+		update: func(ctx context.Context, name string, s client.HostClassSettings, mask string) (*client.HostClass, error) {
+			return api.UpdateHostClass(ctx, name, s, &client.UpdateHostClassParams{UpdateMask: mask})
+		},
+	}
+}
+
+func instanceTypes(ctx context.Context, api *client.Client) kind[client.InstanceTypeSettings, client.InstanceType] {
+	return kind[client.InstanceTypeSettings, client.InstanceType]{
+		noun: nounInstanceType, existing: api.AllInstanceTypes(ctx, &client.ListInstanceTypesParams{Limit: pageSize}),
+		complete: completeType,
+		create: func(ctx context.Context, s client.InstanceTypeSettings) (*client.InstanceType, error) {
+			return api.CreateInstanceType(ctx, s, nil)
+		},
+		update: func(ctx context.Context, name string, s client.InstanceTypeSettings, mask string) (*client.InstanceType, error) {
+			return api.UpdateInstanceType(ctx, name, s, &client.UpdateInstanceTypeParams{UpdateMask: mask})
+		},
+	}
+}
+
+func completeType(s *client.InstanceTypeSettings) error {
+	s.CPUArch = cmp.Or(hardware.NormalizeArch(s.CPUArch), "x86_64")
+	checks := []error{
+		resource.CheckNamed(s.Name, s.Description), required("ncpus", s.NCPUs), required("memory", s.Memory),
+		resource.CheckRange("ncpus", s.NCPUs, 1, 65536), resource.CheckMemory("memory", int64(s.Memory)),
+		resource.CheckName("cpu_arch", s.CPUArch, resource.MaxName), resource.Labels(s.Attributes).Check("attributes"),
+		resource.CheckCount("accelerators", len(s.Accelerators), 8), resource.CheckCount("nics", len(s.NICs), 8),
+	}
+	for i := range s.Accelerators {
+		a, field := &s.Accelerators[i], fmt.Sprintf("accelerators[%d].", i)
+		if a.Count, a.Share = cmp.Or(a.Count, 1), cmp.Or(a.Share, 1); len(a.Models) == 0 {
+			a.Models = nil
+		}
+		if math.Abs(a.Share*1000-math.Round(a.Share*1000)) > 1e-6 {
+			checks = append(checks, errors.New(field+"share: must be a multiple of 0.001"))
+		}
+		checks = append(checks, resource.CheckRange(field+"count", a.Count, 1, 64),
+			resource.CheckText(field+"arch", a.Arch), resource.CheckText(field+"vendor_name", a.VendorName))
+		for _, model := range a.Models {
+			checks = append(checks, required(field+"models", strings.TrimSpace(model)), resource.CheckText(field+"models", model))
+		}
+	}
+	for i := range s.NICs {
+		s.NICs[i].Type = nicType(s.NICs[i].Type)
+		checks = append(checks, resource.CheckName(fmt.Sprintf("nics[%d].type", i), s.NICs[i].Type, resource.MaxName))
+	}
+	return resource.First(checks...)
+}
+
+func nicType(name string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	return cmp.Or(map[string]string{"eth": "ethernet", "ib": "infiniband"}[name], name)
+}
+
+func required[T comparable](field string, value T) error {
+	if value == *new(T) {
+		return errors.New(field + ": is required")
+	}
+	return nil
+}
+
+func templates(ctx context.Context, api *client.Client, p *Plan) kind[client.ClusterTemplateSettings, client.ClusterTemplate] {
+	checkSet := func(set client.NodeSet) (err error) {
+		switch {
+		case (set.HostClass == "") == (set.InstanceType == ""):
+			return errors.New("needs either host_class or instance_type")
+		case set.Size == nil:
+			return errors.New("needs a size")
+		case set.HostClass != "" && !p.creates(nounHostClass, set.HostClass):
+			_, err = api.GetHostClass(ctx, set.HostClass, nil)
+		case set.InstanceType != "" && !p.creates(nounInstanceType, set.InstanceType):
+			_, err = api.GetInstanceType(ctx, set.InstanceType, nil)
+		}
+		if client.CodeOf(err) == client.ErrorCodeNotFound {
+			return fmt.Errorf("%s is neither in the file nor on the server", cmp.Or(set.HostClass, set.InstanceType))
+		}
+		return err
+	}
+	return kind[client.ClusterTemplateSettings, client.ClusterTemplate]{
+		noun: "cluster template", existing: api.AllClusterTemplates(ctx, &client.ListClusterTemplatesParams{Limit: pageSize}),
+		complete: func(s *client.ClusterTemplateSettings) error {
+			if err := resource.First(resource.CheckNamed(s.Name, s.Description), required("node_sets", len(s.NodeSets)),
+				resource.CheckCount("node_sets", len(s.NodeSets), maxNodeSets)); err != nil {
+				return err
+			}
+			nodes := 0
+			for _, name := range slices.Sorted(maps.Keys(s.NodeSets)) {
+				if err := resource.First(resource.CheckName("name", name, resource.MaxName), checkSet(s.NodeSets[name])); err != nil {
+					return fmt.Errorf("node set %s: %w", name, err)
+				}
+				nodes += *s.NodeSets[name].Size
+			}
+			return resource.CheckRange("the number of nodes", nodes, 0, maxNodes)
+		},
+		create: func(ctx context.Context, s client.ClusterTemplateSettings) (*client.ClusterTemplate, error) {
+			return api.CreateClusterTemplate(ctx, s, nil)
+		},
+		update: func(ctx context.Context, name string, s client.ClusterTemplateSettings, mask string) (*client.ClusterTemplate, error) {
+			return api.UpdateClusterTemplate(ctx, name, s, &client.UpdateClusterTemplateParams{UpdateMask: mask})
+		},
+	}
+}
+
+type groupKind = kind[client.GroupSettings, client.Group]
+
+func affinityGroups(ctx context.Context, api *client.Client, project string) groupKind {
+	return groupKind{
+		noun: "affinity group", project: project,
+		existing: api.AllAffinityGroups(ctx, &client.ListAffinityGroupsParams{Project: project, Limit: pageSize}),
+		complete: func(s *client.GroupSettings) error {
+			if s.MaxPerDomain != 0 {
+				return errors.New("max_per_domain: is only for anti-affinity groups")
+			}
+			return completeGroup(s)
+		},
+		create: func(ctx context.Context, s client.GroupSettings) (*client.Group, error) {
+			return api.CreateAffinityGroup(ctx, s, &client.CreateAffinityGroupParams{Project: project})
+		},
+		update: func(ctx context.Context, name string, s client.GroupSettings, mask string) (*client.Group, error) {
+			return api.UpdateAffinityGroup(ctx, name, s, &client.UpdateAffinityGroupParams{Project: project, UpdateMask: mask})
+		},
+	}
+}
+
+func antiAffinityGroups(ctx context.Context, api *client.Client, project string) groupKind {
+	return groupKind{
+		noun: "anti-affinity group", project: project,
+		existing: api.AllAntiAffinityGroups(ctx, &client.ListAntiAffinityGroupsParams{Project: project, Limit: pageSize}),
+		complete: func(s *client.GroupSettings) error {
+			s.MaxPerDomain = cmp.Or(s.MaxPerDomain, 1)
+			return completeGroup(s)
+		},
+		create: func(ctx context.Context, s client.GroupSettings) (*client.Group, error) {
+			return api.CreateAntiAffinityGroup(ctx, s, &client.CreateAntiAffinityGroupParams{Project: project})
+		},
+		update: func(ctx context.Context, name string, s client.GroupSettings, mask string) (*client.Group, error) {
+			return api.UpdateAntiAffinityGroup(ctx, name, s, &client.UpdateAntiAffinityGroupParams{Project: project, UpdateMask: mask})
+		},
+	}
+}
+
+func completeGroup(s *client.GroupSettings) error {
+	s.FailureDomain = cmp.Or(s.FailureDomain, client.FailureDomainSled)
+	return resource.First(resource.CheckNamed(s.Name, s.Description), required("policy", s.Policy))
+}
+
+func (p *Plan) addGroups(ctx context.Context, api *client.Client, kindIn func(context.Context, *client.Client, string) groupKind, items []Item[client.GroupSettings], own string) error {
+	byProject := map[string][]Item[client.GroupSettings]{}
+	for _, item := range items {
+		project := cmp.Or(item.Project, own)
+		byProject[project] = append(byProject[project], item)
+	}
+	for _, project := range slices.Sorted(maps.Keys(byProject)) {
+		k := kindIn(ctx, api, project)
+		if p.creates(nounProject, project) {
+			k.existing = func(func(client.Group, error) bool) {}
+		}
+		if err := add(p, k, byProject[project]); client.CodeOf(err) == client.ErrorCodeNotFound {
+			return &Error{byProject[project][0].Source, fmt.Errorf("project %s is neither in the file nor on the server", project)}
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

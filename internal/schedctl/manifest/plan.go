@@ -1,0 +1,204 @@
+package manifest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sledsched/sledsched/client"
+)
+
+// Action is what happens to an object.
+type Action string
+
+// The actions. Nothing is ever deleted.
+const (
+	Create Action = "create"
+	Update Action = "update"
+)
+
+// Plan is the difference between a manifest and a scheduler.
+type Plan struct {
+	Changes   []Change `json:"changes"`
+	Unchanged int      `json:"unchanged"`
+
+	writes []write
+}
+
+// Change is one object to create or update.
+type Change struct {
+	Action  Action       `json:"action"`
+	Kind    string       `json:"kind"`
+	Project string       `json:"project,omitempty"`
+	Name    string       `json:"name"`
+	Fields  []Difference `json:"fields,omitempty"`
+}
+
+// Difference is one field's old and new value, of which one may be absent.
+type Difference struct {
+	Field string          `json:"field"`
+	From  json.RawMessage `json:"from,omitempty"`
+	To    json.RawMessage `json:"to,omitempty"`
+}
+
+// write is one request, which makes the next few changes of the plan.
+type write struct {
+	source  string
+	changes int
+	send    func(context.Context) error
+}
+
+// Plan checks the whole manifest, and finds what would change. It writes nothing. Groups that name no project are in
+// the given one.
+func (m *Manifest) Plan(ctx context.Context, api *client.Client, project string) (*Plan, error) {
+	p := &Plan{Changes: []Change{}}
+	for _, step := range []func() error{
+		func() error { return p.addSleds(ctx, api, m.Sleds) },
+		func() error { return add(p, projects(ctx, api), m.Projects) },
+		func() error { return add(p, hostClasses(ctx, api), m.HostClasses) },
+		func() error { return add(p, instanceTypes(ctx, api), m.InstanceTypes) },
+		func() error { return add(p, templates(ctx, api, p), m.ClusterTemplates) },
+		func() error { return p.addGroups(ctx, api, affinityGroups, m.AffinityGroups, project) },
+		func() error { return p.addGroups(ctx, api, antiAffinityGroups, m.AntiAffinityGroups, project) },
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Apply makes the changes in order, and returns how many it made. The sleds come first, in one transaction.
+func (p *Plan) Apply(ctx context.Context) (made int, err error) {
+	for _, w := range p.writes {
+		if err := w.send(ctx); err != nil {
+			if w.source != "" {
+				err = fmt.Errorf("%s: %w", w.source, err)
+			}
+			return made, err
+		}
+		made += w.changes
+	}
+	return made, nil
+}
+
+func (p *Plan) creates(kind, name string) bool {
+	return slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Action == Create && c.Kind == kind && c.Name == name })
+}
+
+// kind is how to compare and write objects whose settings are an S and whose replies are a T.
+type kind[S, T any] struct {
+	noun, project string
+	existing      iter.Seq2[T, error]
+	// complete spells settings as the server would store them, and checks them as it would.
+	complete func(*S) error
+	create   func(context.Context, S) (*T, error)
+	update   func(ctx context.Context, name string, settings S, mask string) (*T, error)
+}
+
+func add[S, T any](p *Plan, k kind[S, T], items []Item[S]) error {
+	if len(items) == 0 {
+		return nil
+	}
+	stored, err := byName[S](k.existing)
+	if err != nil {
+		return err
+	}
+	sources := map[string]string{}
+	for _, item := range items {
+		given := fieldsOf(item.Settings)
+		name := given.name()
+		old, exists := stored[name]
+		merged := fieldsOf(old)
+		for _, field := range item.Fields {
+			merged[field] = given[field]
+		}
+		wanted := settingsOf[S](merged)
+		if err := k.complete(&wanted); err != nil {
+			return blame(item.Source, k.noun, name, err)
+		}
+		if first, repeated := sources[name]; repeated {
+			return blame(item.Source, k.noun, name, errors.New("is also at "+first))
+		}
+		sources[name] = item.Source
+
+		change := Change{Action: Create, Kind: k.noun, Project: k.project, Name: name, Fields: compare(fieldsOf(old), fieldsOf(wanted))}
+		send := func(ctx context.Context) error { _, err := k.create(ctx, wanted); return err }
+		if exists {
+			var mask []string
+			for _, difference := range change.Fields {
+				mask = append(mask, difference.Field)
+			}
+			if len(mask) == 0 {
+				p.Unchanged++
+				continue
+			}
+			change.Action = Update
+			send = func(ctx context.Context) error {
+				_, err := k.update(ctx, name, wanted, strings.Join(mask, ","))
+				return err
+			}
+		}
+		p.Changes, p.writes = append(p.Changes, change), append(p.writes, write{item.Source, 1, send})
+	}
+	return nil
+}
+
+// blame makes err a mistake in the manifest, unless it is the server's or the network's own trouble.
+func blame(source, noun, name string, err error) error {
+	if _, lost := errors.AsType[*client.ConnectionError](err); lost || client.CodeOf(err) != "" || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return &Error{source, fmt.Errorf("%s: %w", strings.TrimSpace(noun+" "+name), err)}
+}
+
+// fields is an object's JSON, by field.
+type fields map[string]json.RawMessage
+
+func (f fields) name() (name string) {
+	_ = json.Unmarshal(f["name"], &name) // if it is absent, a later check says so
+	return name
+}
+
+// The client's types can always be written as JSON, and read from it.
+func fieldsOf(object any) fields { return settingsOf[fields](object) }
+
+func settingsOf[S any](object any) (settings S) {
+	text, _ := json.Marshal(object)
+	_ = json.Unmarshal(text, &settings)
+	return settings
+}
+
+func byName[S, T any](objects iter.Seq2[T, error]) (map[string]S, error) {
+	all := map[string]S{}
+	for object, err := range objects {
+		if err != nil {
+			return nil, err
+		}
+		f := fieldsOf(object)
+		all[f.name()] = settingsOf[S](f)
+	}
+	return all, nil
+}
+
+func compare(old, wanted fields) (differences []Difference) {
+	names := maps.Clone(old)
+	maps.Copy(names, wanted)
+	present := func(value json.RawMessage) json.RawMessage {
+		if slices.Contains([]string{"[]", "{}", `""`, "null"}, string(value)) {
+			return nil
+		}
+		return value
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if from, to := present(old[name]), present(wanted[name]); name != "name" && string(from) != string(to) {
+			differences = append(differences, Difference{name, from, to})
+		}
+	}
+	return differences
+}

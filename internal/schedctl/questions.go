@@ -1,0 +1,238 @@
+package schedctl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/schedctl/document"
+)
+
+// answer prints the reply to a question, which is "no" if it holds a refusal.
+func (a *app) answer(reply any, refusal *client.Cause, draw func(*view)) error {
+	if refusal == nil {
+		return a.print(reply, draw)
+	}
+	return cmp.Or(a.print(reply, func(v *view) { v.refusal(refusal) }), errAnswerIsNo)
+}
+
+func (a *app) previewCommand() *cobra.Command {
+	var file string
+	cmd := a.command("preview [KEY=VALUE...]", "Would this instance start, and where?", func(ctx context.Context, args []string) error {
+		var instance client.InstanceCreate
+		if _, err := a.readSettings(&instance, file, args); err != nil {
+			return err
+		}
+		preview, err := a.api.PreviewPlacement(ctx, instance, nil)
+		if err != nil {
+			return err
+		}
+		return a.answer(preview, preview.Refusal, func(v *view) {
+			v.linef("It would start on %s.", orZero(preview.Sled))
+			list(v, "Unmet preferences:", preview.UnmetPreferences, func(wish string) { v.linef("  %s", wish) })
+		})
+	})
+	cmd.Example = "  schedctl preview ncpus=16 memory=64GiB accelerator.model=H100\n  schedctl preview type=m1.large"
+	return takesSettings[client.InstanceCreate](cmd, &file, nil)
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var params client.ExplainPlacementParams
+	cmd := a.instances().action("explain INSTANCE", "Why is this instance here, and why not on that sled?", func(ctx context.Context, args []string) error {
+		placement, err := a.api.ExplainPlacement(ctx, args[0], &params)
+		if err != nil {
+			return err
+		}
+		return a.print(placement, func(v *view) {
+			v.linef("%s", placement.Detail)
+			if placement.Verdict != nil {
+				v.verdict("Sled", placement.Verdict)
+			}
+			if best := placement.Best; best != nil && best.Sled != orZero(placement.Verdict).Sled {
+				v.verdict("Best now", best)
+			}
+			if placement.Refusal != nil {
+				v.gap()
+				v.refusal(placement.Refusal)
+			}
+		})
+	})
+	cmd.Aliases = []string{"why"}
+	cmd.Flags().StringVar(&params.Sled, "sled", "", "judge this sled, and not the instance's own")
+	completeFlag(cmd, "sled", a.sleds().names)
+	return cmd
+}
+
+func (v *view) verdict(title string, verdict *client.Verdict) {
+	v.gap()
+	v.field(title, verdict.Sled)
+	v.field("Eligible", yesNo(verdict.Eligible))
+	v.field("Ruled out by", each(verdict.Reasons, reasonWithConstraint))
+	v.field("Asked", amounts(verdict.Asked, verdict.Asked))
+	v.field("Free", amounts(verdict.Free, verdict.Asked))
+	v.field("Score from groups", when(verdict.SoftScore != 0, fmt.Sprint(verdict.SoftScore)))
+	v.field("Unmet preferences", strings.Join(verdict.UnmetPreferences, "; "))
+}
+
+func (a *app) capacityCommand() *cobra.Command {
+	cmd := a.types().action("capacity [INSTANCE-TYPE]", "How much is free, and how many more of this type fit?", func(ctx context.Context, args []string) error {
+		params := &client.GetCapacityParams{InstanceType: strings.Join(args, "")}
+		c, err := a.api.GetCapacity(ctx, params)
+		if err != nil {
+			return err
+		}
+		return a.print(c, func(v *view) {
+			if c.Fits != nil {
+				v.linef("%d more of %s would start.", *c.Fits, params.InstanceType)
+			}
+			v.linef("Sleds that take new instances: %d of %d.", c.OpenSleds, c.Sleds)
+			v.gap()
+			v.header("RESOURCE,TOTAL,RESERVED,FREE,MOST ON ONE SLED")
+			row := func(name string, word func(client.Amounts) any) {
+				v.row(name, word(c.Total), word(c.Reserved), word(c.Free), word(c.LargestFree))
+			}
+			row("threads", func(x client.Amounts) any { return x.HardwareThreads })
+			row("memory", func(x client.Amounts) any { return client.Size(x.ReservoirRAM) })
+			row("accelerators", func(x client.Amounts) any { return decimal(x.Accelerators) })
+			row("bandwidth", func(x client.Amounts) any { return bandwidth(x.NICMbps) })
+		})
+	})
+	return cmd
+}
+
+func (a *app) risksCommand() *cobra.Command {
+	params := client.ListRisksParams{FailureDomain: client.FailureDomainSled}
+	cmd := a.command("risks [DOMAIN]", "Which sled, rack or zone can we not afford to lose?", func(ctx context.Context, args []string) error {
+		params.Domain = strings.Join(args, "")
+		risks, err := client.Collect(a.api.AllRisks(ctx, &params))
+		if err != nil {
+			return err
+		}
+		slices.SortStableFunc(risks, func(x, y client.Risk) int { return cmp.Compare(y.StrandedCount, x.StrandedCount) })
+		return a.print(items[client.Risk]{risks}, func(v *view) { v.risks(risks, params) })
+	})
+	cmd.Long = cmd.Short + "\n\nDOMAIN is one sled, zone, or rack written ZONE/RACK, whose stranded instances are then all named."
+	cmd.Example = "  schedctl risks --failure-domain rack"
+	choiceFlag(cmd, &params.FailureDomain, "failure-domain", "what to lose", "sled", "rack", "zone")
+	return cmd
+}
+
+func (v *view) risks(risks []client.Risk, params client.ListRisksParams) {
+	name := func(s client.StrandedInstance) string { return s.Project + "/" + s.Instance }
+	safe := 0
+	for i, risk := range risks {
+		if risk.StrandedCount == 0 {
+			safe++
+			continue
+		}
+		if i == 0 {
+			v.header(strings.ToUpper(string(params.FailureDomain)) + ",INSTANCES,STRANDED,WHICH")
+		}
+		v.row(risk.Domain, risk.Instances, risk.StrandedCount, few(strings.Split(each(risk.Stranded, name), ", ")))
+		if params.Domain != "" {
+			list(v, "Stranded:", risk.Stranded, func(s client.StrandedInstance) { v.row("  "+name(s), s.Code) })
+		}
+	}
+	if safe == len(risks) {
+		v.linef("Losing %s would strand no instance.", cmp.Or(params.Domain, "any one "+string(params.FailureDomain)))
+	} else if safe > 0 {
+		v.linef("Losing any other one %s would strand no instance.", params.FailureDomain)
+	}
+}
+
+func (a *app) makeRoomCommand() *cobra.Command {
+	var file string
+	var apply bool
+	cmd := a.command("make-room [INSTANCE] [KEY=VALUE...]", "Which few moves would make this instance fit?", func(ctx context.Context, args []string) error {
+		var request client.RoomRequest
+		if len(args) > 0 && !document.IsAttribute(args[0]) {
+			args[0] = "instance=" + args[0]
+		}
+		if _, err := a.readSettings(&request, file, args); err != nil {
+			return err
+		}
+		plan, err := a.api.PlanRoom(ctx, request, nil)
+		if err == nil && apply {
+			err = a.carryOut(ctx, plan.Moves)
+		}
+		if err != nil {
+			return err
+		}
+		return a.answer(plan, plan.Refusal, func(v *view) {
+			if len(plan.Moves) == 0 {
+				v.linef("It fits already, on %s.", orZero(plan.Sled))
+				return
+			}
+			v.linef("It fits on %s after %s, in this order.", orZero(plan.Sled), count(len(plan.Moves), "move"))
+			v.moves(plan.Moves)
+		})
+	})
+	cmd.Long = cmd.Short + "\n\nName a stopped instance, or describe a new one with attributes."
+	cmd.Example = "  schedctl make-room db-1 --apply\n  schedctl make-room ncpus=96 memory=512GiB"
+	cmd.Flags().BoolVar(&apply, "apply", false, "also make the moves, one after another")
+	return takesSettings[client.InstanceCreate](cmd, &file, a.instances().names)
+}
+
+// carryOut makes each move once the one before has ended, since it may need the room that this frees.
+func (a *app) carryOut(ctx context.Context, moves []client.Move) error {
+	for i, move := range moves {
+		a.notef("Move %d of %d: %s from %s to %s", i+1, len(moves), move.Instance, move.From, move.To)
+		instance, err := a.api.MigrateInstance(ctx, move.Instance, client.Migration{Sled: move.To}, &client.MigrateInstanceParams{Project: move.Project}, a.sagaProgress())
+		if err == nil && instance.Target != nil {
+			a.notef("  move it yourself, then run: %s", a.completeHint(move.Project, move.Instance))
+		}
+		for err == nil && instance.Target != nil {
+			if err = pause(ctx); err == nil {
+				instance, err = a.api.GetInstance(ctx, move.Instance, &client.GetInstanceParams{Project: move.Project})
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if orZero(instance.Sled) != move.To {
+			return fmt.Errorf("%s did not move to %s", move.Instance, move.To)
+		}
+		moves[i].State = client.MoveStateDone
+	}
+	return nil
+}
+
+func (a *app) violationsCommand() *cobra.Command {
+	return a.command("violations", "Which groups and constraints do not hold now?", func(ctx context.Context, _ []string) error {
+		violations, err := client.Collect(a.api.AllViolations(ctx, &client.ListViolationsParams{Limit: pageSize}))
+		if err != nil {
+			return err
+		}
+		return a.print(items[client.Violation]{violations}, func(v *view) {
+			if len(violations) == 0 {
+				v.linef("Every group and constraint holds.")
+				return
+			}
+			v.header("KIND,PROJECT,GROUP,SLED,INSTANCES,DETAIL")
+			for _, violation := range violations {
+				v.row(violation.Kind, violation.Project, violation.Group, violation.Sled, few(violation.Instances), violation.Detail)
+			}
+		})
+	})
+}
+
+func (a *app) mapCommand() *cobra.Command {
+	return a.command("map", "How full is each sled, by zone and rack?", func(ctx context.Context, _ []string) error {
+		fleet, err := a.api.GetFleetMap(ctx, nil)
+		if err != nil {
+			return err
+		}
+		return a.print(fleet, func(v *view) {
+			v.header("ZONE,RACK,SLED,THREADS,MEMORY,ACCELERATORS,POLICY,HEALTH")
+			for _, s := range fleet.Sleds {
+				v.row(s.Zone, s.Rack, s.Name, percent(s.ThreadsUsed), percent(s.RAMUsed), when(s.AcceleratorsUsed != nil, percent(orZero(s.AcceleratorsUsed))),
+					string(s.Policy)+when(s.OverCapacity, ",over_capacity"), s.Health)
+			}
+		})
+	})
+}

@@ -1,0 +1,75 @@
+package schedctl
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/sledsched/sledsched/client"
+)
+
+var reasonWords = map[client.Reason]string{
+	client.ReasonCurrentSled:              "the instance is there already",
+	client.ReasonNotTheTarget:             "not the sled that was named",
+	client.ReasonOnlySleds:                "not in only_sleds",
+	client.ReasonHostClass:                "another host class",
+	client.ReasonSledLabels:               "without the labels",
+	client.ReasonManagement:               "an agent where none may be, or none where one must be",
+	client.ReasonCPUArch:                  "another architecture",
+	client.ReasonHardware:                 "other hardware",
+	client.ReasonLacksAccelerators:        "without such accelerators",
+	client.ReasonLacksNICs:                "without such NICs",
+	client.ReasonTooSmall:                 "too small even when empty",
+	client.ReasonHeldWhole:                "held whole by a cluster",
+	client.ReasonInsufficientThreads:      "too few free threads",
+	client.ReasonInsufficientMemory:       "too little free memory",
+	client.ReasonInsufficientAccelerators: "too few free accelerators",
+	client.ReasonInsufficientBandwidth:    "too little free bandwidth",
+	client.ReasonAffinityGroup:            "would break an affinity group",
+	client.ReasonAntiAffinityGroup:        "would break an anti-affinity group",
+	client.ReasonQuota:                    "over the project's quota",
+}
+
+func reason(r client.Reason) string {
+	return cmp.Or(reasonWords[r], strings.ReplaceAll(string(r), "_", " "))
+}
+
+func reasonWithConstraint(r client.ReasonCount) string {
+	return reason(r.Reason) + when(r.Constraint != "", " (needs "+r.Constraint+")")
+}
+
+// refusal says why something was not placed, and what would help.
+func (v *view) refusal(cause *client.Cause) {
+	v.linef("Refused (%s): %s", cause.Code, cause.Detail)
+	if batch := cause.Batch; batch != nil {
+		v.linef("Instance %s, number %d of the batch, did not fit. %s", batch.Instance, batch.Index+1,
+			cmp.Or(when(batch.ProvenImpossible, "No arrangement of the batch fits now."), "The search gave up, so an arrangement may exist."))
+	}
+	e := orZero(cause.Explanation)
+	if e.CapacityWithoutSpec > 0 {
+		v.linef("There is capacity, but not to your spec, on %s.", count(e.CapacityWithoutSpec, "sled"))
+	}
+	if e.Fragmented {
+		v.linef("The matching sleds have enough free between them, but none has it all. 'schedctl make-room' looks for moves.")
+	}
+	list(v, "Ruled out:", e.Reasons, func(r client.ReasonCount) { v.row("  "+count(r.Sleds, "sled"), reasonWithConstraint(r)) })
+	if len(e.Nearest) > 0 {
+		list(v, "Nearest to "+amounts(e.Nearest[0].Asked, e.Nearest[0].Asked)+":", e.Nearest, func(miss client.NearMiss) {
+			v.row("  "+miss.Sled, amounts(miss.Free, miss.Asked)+" free", each(miss.Reasons, reason))
+		})
+	}
+	list(v, "Groups in the way:", e.Groups, func(g client.BlockingGroup) {
+		v.row("  "+g.Name, strings.ReplaceAll(string(g.Kind), "_", "-")+" by "+string(g.FailureDomain),
+			each(g.Members, func(m client.PlacedMember) string { return m.Instance + " on " + m.Sled }))
+	})
+	list(v, "Any one of these would let it start now:", e.Relax, func(r client.Relaxation) { v.linef("  %s", r.Detail) })
+}
+
+// list draws a titled section, unless it would be empty.
+func list[T any](v *view, title string, entries []T, draw func(T)) {
+	for i, entry := range entries {
+		if i == 0 {
+			v.section(title)
+		}
+		draw(entry)
+	}
+}

@@ -1,0 +1,145 @@
+package schedctl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched/client"
+)
+
+func (a *app) sleds() resource[client.Sled, client.SledUpdate] {
+	return resource[client.Sled, client.SledUpdate]{
+		app: a, noun: "sled", plural: "sleds",
+		all:    lister(a, (*client.Client).AllSleds, &client.ListSledsParams{Limit: pageSize}),
+		get:    getter(a, (*client.Client).GetSled),
+		remove: remover(a, (*client.Client).DeleteSled),
+		update: func(ctx context.Context, name string, s client.SledUpdate, mask, etag string) (*client.Sled, error) {
+			return a.api.UpdateSled(ctx, name, s, &client.UpdateSledParams{UpdateMask: mask, IfMatch: etag})
+		},
+		name:    func(s client.Sled) string { return s.Name },
+		columns: "NAME,ZONE,RACK,POLICY,HEALTH,FREE THREADS,FREE MEMORY,FREE ACCELERATORS",
+		row: func(s client.Sled) []any {
+			return []any{s.Name, s.Zone, s.Rack, sledPolicy(s), s.Health, freeThreads(s), freeMemory(s), freeAccelerators(s)}
+		},
+		describe: describeSled,
+	}
+}
+
+func sledPolicy(s client.Sled) string {
+	return string(s.Policy) + when(s.HeldWhole, ",held_whole") + when(s.OverCapacity, ",over_capacity")
+}
+
+func freeThreads(s client.Sled) string {
+	return fmt.Sprintf("%d of %d", s.Free.HardwareThreads, int(float64(s.HardwareThreads)*s.CPUOvercommit+1e-9))
+}
+
+func freeMemory(s client.Sled) string {
+	return fmt.Sprintf("%s of %s", client.Size(s.Free.ReservoirRAM), s.ReservoirRAM)
+}
+
+func freeAccelerators(s client.Sled) string {
+	free := 0.0
+	for _, device := range s.Free.Accelerators {
+		free += device.Share
+	}
+	return when(len(s.Accelerators) > 0, decimal(free)+" of "+each(s.Accelerators, func(a client.Accelerator) string {
+		return fmt.Sprintf("%d x %s", a.Count, cmp.Or(a.Model, a.Arch))
+	}))
+}
+
+func describeSled(v *view, s client.Sled) {
+	v.field("Name", s.Name)
+	v.field("Zone", s.Zone)
+	v.field("Rack", s.Rack)
+	v.field("Host class", s.HostClass)
+	v.field("Labels", pairs(s.Labels))
+	v.field("Policy", sledPolicy(s))
+	v.field("Health", s.Health)
+	v.field("Agent", orZero(s.AgentURL))
+	v.field("CPU", phrase(s.CPU.Arch, s.CPU.VendorName, s.CPU.ModelName))
+	v.field("CPU flags", strings.Join(s.CPU.Flags, " "))
+	v.field("Free threads", freeThreads(s)+when(s.CPUOvercommit != 1, fmt.Sprintf(" (%d, overcommitted %s times)", s.HardwareThreads, decimal(s.CPUOvercommit))))
+	v.field("Free memory", freeMemory(s))
+	v.field("Accelerators", each(s.Accelerators, func(a client.Accelerator) string {
+		return phrase(fmt.Sprintf("%d x", a.Count), a.VendorName, a.Arch, a.Model, when(a.Memory > 0, "with "+a.Memory.String()))
+	}))
+	v.field("Free accelerators", each(s.Free.Accelerators, acceleratorShare))
+	v.field("NICs", each(s.NICs, func(n client.NIC) string { return fmt.Sprintf("%d x %s %s", n.Count, n.Type, bandwidth(n.Mbps)) }))
+	v.field("Free bandwidth", each(s.Free.NICs, nicShare))
+	v.field("Facts", when(len(s.Facts) > len("{}"), string(s.Facts)))
+	v.record(s.ID, s.CreatedAt, s.UpdatedAt)
+}
+
+func (a *app) sledCommand() *cobra.Command {
+	r := a.sleds()
+	filtered, filter := r, &client.ListSledsParams{Limit: pageSize}
+	filtered.all = lister(a, (*client.Client).AllSleds, filter)
+	list := filtered.listCommand()
+	list.Flags().StringVar(&filter.Zone, "zone", "", "only those in this zone")
+	list.Flags().StringVar(&filter.Rack, "rack", "", "only those in racks of this name")
+	list.Flags().StringVar(&filter.HostClass, "host-class", "", "only those of this class")
+	list.Flags().StringArrayVar(&filter.Label, "label", nil, "only those with this label, as `KEY=VALUE`; may be repeated")
+	completeFlag(list, "host-class", a.hostClasses().names)
+	choiceFlag(list, &filter.Policy, "policy", "only those with this policy", "in_service", "cordoned", "expunged")
+	choiceFlag(list, &filter.Health, "health", "only those in this health", "healthy", "unreachable", "unmanaged")
+
+	setPolicy := func(ctx context.Context, name string, policy client.SledPolicy) error {
+		return r.printRow(r.update(ctx, name, client.SledUpdate{Policy: policy}, "policy", ""))
+	}
+	var off bool
+	expunge := r.action("expunge NAME", "Declare a sled dead for good, and release what it holds", func(ctx context.Context, args []string) error {
+		if !off {
+			return usagef("expunging is final, and the sled's instances may then restart elsewhere; make sure that the host is off, and pass --yes")
+		}
+		return setPolicy(ctx, args[0], client.SledPolicyExpunged)
+	})
+	expunge.Flags().BoolVar(&off, "yes", false, "your word that the host is off")
+
+	return r.parentCommand("Register, cordon and drain physical hosts",
+		list, r.showCommand(), a.registerSledCommand(), a.importSledsCommand(), r.deleteCommand(), a.drainCommand(), expunge,
+		r.setCommand("  schedctl sled set s1 label.pool=ml cpu-overcommit=2"), a.heartbeatCommand(),
+		r.action("cordon NAME", "Place nothing more on a sled", func(ctx context.Context, args []string) error {
+			return setPolicy(ctx, args[0], client.SledPolicyCordoned)
+		}),
+		r.action("uncordon NAME", "Put a sled back in service", func(ctx context.Context, args []string) error {
+			return setPolicy(ctx, args[0], client.SledPolicyInService)
+		}),
+		r.action("instances NAME", "List the instances on a sled, in all projects", func(ctx context.Context, args []string) error {
+			instances := a.instances()
+			row := instances.row
+			instances.columns = "PROJECT," + instances.columns
+			instances.row = func(i client.Instance) []any { return append([]any{i.Project}, row(i)...) }
+			return instances.printAll(a.api.AllSledInstances(ctx, args[0], &client.ListSledInstancesParams{Limit: pageSize}))
+		}))
+}
+
+func (a *app) registerSledCommand() *cobra.Command {
+	var file string
+	cmd := a.command("register [NAME] [KEY=VALUE...]", "Register a sled, or replace its hardware", func(ctx context.Context, args []string) error {
+		var sled client.SledSettings
+		if _, err := a.readSettings(&sled, file, args); err != nil {
+			return err
+		}
+		if sled.Name == "" {
+			return usagef("the sled's NAME is missing")
+		}
+		return a.sleds().printDetails(a.api.RegisterSled(ctx, sled.Name, sled, nil))
+	})
+	cmd.Aliases = []string{"create"}
+	cmd.Example = "  schedctl sled register s1 threads=128 ram=768GiB zone=z1 rack=r1 accelerator.model=H100 accelerator.count=8"
+	return takesSettings[client.SledSettings](cmd, &file, a.sleds().names)
+}
+
+func (a *app) heartbeatCommand() *cobra.Command {
+	return a.sleds().action("heartbeat NAME", "Report once that a sled's agent is alive, as sled-agent does", func(ctx context.Context, args []string) error {
+		reply, err := a.api.SendHeartbeat(ctx, args[0], client.Heartbeat{}, nil)
+		if err != nil {
+			return err
+		}
+		return a.print(reply, func(v *view) { v.linef("Recorded. The next is due in %s s.", decimal(reply.IntervalSeconds)) })
+	})
+}
