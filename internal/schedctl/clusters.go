@@ -85,9 +85,6 @@ func (a *app) clusters() resource[client.Cluster, client.ClusterSettings] {
 		all:    lister(a, (*client.Client).AllClusters, &client.ListClustersParams{Limit: pageSize}),
 		get:    getter(a, (*client.Client).GetCluster),
 		remove: remover(a, (*client.Client).DeleteCluster),
-		create: func(ctx context.Context, s client.ClusterSettings) (*client.Cluster, error) {
-			return a.api.CreateCluster(ctx, s, &client.CreateClusterParams{Wait: a.wait})
-		},
 		update: func(ctx context.Context, name string, s client.ClusterSettings, mask, etag string) (*client.Cluster, error) {
 			return a.api.UpdateCluster(ctx, name, s, &client.UpdateClusterParams{UpdateMask: mask, IfMatch: etag})
 		},
@@ -127,9 +124,8 @@ func describeCluster(v *view, c client.Cluster) {
 		nodes = append(nodes, c.Status.NodeSets[name].Nodes...)
 	}
 	list(v, "Nodes:", nodes, func(node client.Node) { v.row("  "+node.Name, node.Sled, node.RunState) })
-	list(v, "Conditions:", c.Status.Conditions, func(condition client.Condition) {
-		v.row("  "+condition.Type, yesNo(condition.Status), condition.Message)
-	})
+	holding := slices.DeleteFunc(slices.Clone(c.Status.Conditions), func(condition client.Condition) bool { return !condition.Status })
+	list(v, "Conditions:", holding, func(condition client.Condition) { v.row("  "+condition.Type, condition.Message) })
 	if c.Status.Refusal != nil {
 		v.gap()
 		v.refusal(c.Status.Refusal)
@@ -138,10 +134,31 @@ func describeCluster(v *view, c client.Cluster) {
 
 func (a *app) clusterCommand() *cobra.Command {
 	r := a.clusters()
-	create := r.createCommand("  schedctl cluster create train template=ml node-set.gpu.size=4 --wait 1m")
-	a.waitFlag(create)
+	var file string
+	create := a.command("create [NAME] [KEY=VALUE...]", "Create a cluster", func(ctx context.Context, args []string) error {
+		var settings client.ClusterSettings
+		if _, err := a.readSettings(&settings, file, args); err != nil {
+			return err
+		}
+		return a.createCluster(ctx, settings)
+	})
+	create.Example = "  schedctl cluster create train template=ml node-set.gpu.size=4 --wait 1m"
+	a.waitFlag(takesSettings[client.ClusterSettings](create, &file, cobra.NoFileCompletions))
 	return r.parentCommand("Keep sets of like nodes at their sizes", r.listCommand(), r.showCommand(), create, r.deleteCommand(),
 		r.setCommand("  schedctl cluster set train node-set.gpu.size=6"), a.importClusterCommand(), a.exportClusterCommand())
+}
+
+// createCluster counts a wait that ran out as a refusal. Without one, a pending cluster is what was asked for.
+func (a *app) createCluster(ctx context.Context, settings client.ClusterSettings) error {
+	cluster, err := a.api.CreateCluster(ctx, settings, &client.CreateClusterParams{Wait: a.wait})
+	if err := a.clusters().printDetails(cluster, err); err != nil || cluster.Status.State != client.ClusterStatePending {
+		return err
+	}
+	a.notef("Cluster %s exists, and stays pending until all its nodes fit.", cluster.Name)
+	if a.wait > 0 {
+		return errAnswerIsNo
+	}
+	return nil
 }
 
 func (a *app) importClusterCommand() *cobra.Command {
@@ -181,7 +198,7 @@ func (a *app) importClusterCommand() *cobra.Command {
 		if existing != nil {
 			return r.printDetails(r.update(ctx, name, settings, "", etag))
 		}
-		return r.printDetails(r.create(ctx, settings))
+		return a.createCluster(ctx, settings)
 	})
 	cmd.Long = cmd.Short + ".\n\nEach of its nodeRequests sizes the one node set of that host class."
 	cmd.Flags().StringVar(&name, "name", "", "the cluster's name, in place of metadata.name")

@@ -94,7 +94,7 @@ func (a *app) followDrain(ctx context.Context, drain *client.Drain) (*client.Dra
 
 func (v *view) drain(d *client.Drain) {
 	if d.State == client.DrainStatePlanned {
-		v.linef("Draining %s would move %d of %s.", d.Sled, len(d.Moves), count(d.Remaining, "instance"))
+		v.linef("Draining %s would move %s, and leave %d.", d.Sled, count(len(d.Moves), "instance"), len(d.Stuck))
 	} else {
 		v.linef("Sled %s: %s, with %s left.", d.Sled, d.State, count(d.Remaining, "instance"))
 	}

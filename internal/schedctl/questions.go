@@ -80,7 +80,7 @@ func (v *view) verdict(title string, verdict *client.Verdict) {
 }
 
 func (a *app) capacityCommand() *cobra.Command {
-	cmd := a.types().action("capacity [INSTANCE-TYPE]", "How much is free, and how many more of this type fit?", func(ctx context.Context, args []string) error {
+	return a.types().action("capacity [INSTANCE-TYPE]", "How much is free, and how many more of this type fit?", func(ctx context.Context, args []string) error {
 		params := &client.GetCapacityParams{InstanceType: strings.Join(args, "")}
 		c, err := a.api.GetCapacity(ctx, params)
 		if err != nil {
@@ -102,7 +102,6 @@ func (a *app) capacityCommand() *cobra.Command {
 			row("bandwidth", func(x client.Amounts) any { return bandwidth(x.NICMbps) })
 		})
 	})
-	return cmd
 }
 
 func (a *app) risksCommand() *cobra.Command {

@@ -226,7 +226,7 @@ func (f *flavor) device(name, value string) error {
 	case err != nil || count == 0:
 		return err
 	case !known:
-		return fmt.Errorf("the type asks for no such device; say what it is, as in --alias %s:model=MODEL", name)
+		return fmt.Errorf("the catalogue does not say what this device is; define it, as in --alias %s:model=MODEL", name)
 	case alias.NIC.Type != "":
 		f.NICs = append(f.NICs, slices.Repeat([]client.NICRequest{alias.NIC}, min(count, maxDeviceEntries+1))...)
 	default:
