@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// RespondAsync, as the Prefer of a call's params, makes the call return an [*AcceptedError] once its saga has begun.
+// RespondAsync is the Prefer that makes a call return an [*AcceptedError] once its saga has begun.
 const RespondAsync = "respond-async"
 
 // AcceptedError says that work has begun and has no result yet. Only a call that asks for [RespondAsync] returns it.

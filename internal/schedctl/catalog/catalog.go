@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sledsched/sledsched/client"
 	"github.com/sledsched/sledsched/hardware"
 	"github.com/sledsched/sledsched/hardware/translate"
@@ -49,6 +51,7 @@ type Result struct {
 
 var (
 	ec2Key      = regexp.MustCompile(`(?i)"(InstanceTypes?|VCpuInfo)"\s*:`)
+	accents     = regexp.MustCompile(`\p{Mn}`)
 	nameBreaker = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
 )
 
@@ -80,7 +83,7 @@ func convert[T any](catalog translate.Catalog[T], from func(*entry, T)) (result 
 	for _, source := range catalog.Entries {
 		e := entry{InstanceTypeSettings: client.InstanceTypeSettings{Attributes: client.Labels{}}}
 		from(&e, source)
-		if name := strings.Trim(nameBreaker.ReplaceAllString(e.Name, "-"), "-._"); name != e.Name && name != "" {
+		if name := strings.Trim(nameBreaker.ReplaceAllString(accents.ReplaceAllString(norm.NFKD.String(e.Name), ""), "-"), "-._"); name != e.Name && name != "" {
 			e.lose(fmt.Sprintf("the name %q", e.Name), "a name has only letters, digits, -, _ and .")
 			e.Name = name
 		}

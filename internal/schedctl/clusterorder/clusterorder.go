@@ -3,7 +3,6 @@
 package clusterorder
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -104,8 +103,7 @@ func readSpec(node *yaml.Node) (Spec, []string, error) {
 		}
 		result.NodeRequests = append(result.NodeRequests, Request(request))
 	}
-	var parameters map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(spec.Parameters), &parameters); spec.Parameters != "" && (err != nil || len(parameters) > 0) {
+	if strings.Trim(spec.Parameters, "{} \n") != "" {
 		return result, []string{"spec.templateParameters: a cluster has no parameters"}, nil
 	}
 	return result, nil, nil

@@ -35,7 +35,7 @@ func Parse(data []byte) ([]*yaml.Node, error) {
 			if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
-				return nil, fmt.Errorf("not valid YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+				return nil, fmt.Errorf("not valid YAML or JSON: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(text))
 			}
 			roots = append(roots, document.Content...)
 		}
@@ -50,6 +50,21 @@ func Parse(data []byte) ([]*yaml.Node, error) {
 		}
 	}
 	return roots, nil
+}
+
+// likelyCause names what copying and pasting does to a file, which the parser's own words leave obscure.
+func likelyCause(text string) string {
+	switch text = "\n" + text; {
+	case strings.Contains(text, "\n```"):
+		return "; remove the ``` lines"
+	case strings.Contains(text, "\n//"):
+		return "; a comment begins with #"
+	case strings.Contains(text, "\u00a0"):
+		return "; the file has no-break spaces"
+	case strings.Contains(text, "\n\t"):
+		return "; indent YAML with spaces, not tabs"
+	}
+	return ""
 }
 
 // ParseOne is Parse for a file that must hold one document.

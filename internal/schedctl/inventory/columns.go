@@ -25,6 +25,10 @@ var (
 		"gpus": "accelerator.count", "accelerators": "accelerator.count", "gpu": "accelerator.model", "accelerator": "accelerator.model",
 		"nics": "nic.count", "nic": "nic.type", "mbps": "nic.mbps", "nic_speed": "nic.mbps",
 	}
+	// remarks are the headings of columns that are passed over without being asked.
+	remarks = []string{"note", "notes", "remark", "remarks", "comment", "comments", "description"}
+
+	total     = regexp.MustCompile(`(?i)^(grand |sub)?(totals?|sum):?$`)
 	withUnit  = regexp.MustCompile(`(?i)^(.+?)[ _(\[]+([MGT]i?B|[MG]bps)[)\]]?$`)
 	grouped   = regexp.MustCompile(`^(cpu|gpu|accelerator|nic)s?(\[\d+\])?_(.+)$`)
 	named     = regexp.MustCompile(`(?i)^(label|fact)s?[.: _]\s*(.+)$`)
@@ -44,6 +48,9 @@ func readColumn(title string) (column, error) {
 	c := column{title: title}
 	var keys []string
 	if match := named.FindStringSubmatch(title); match != nil {
+		if title == strings.ToUpper(title) { // capitals throughout are the heading's style, not the key's spelling
+			match[2] = strings.ToLower(match[2])
+		}
 		keys = []string{strings.ToLower(match[1]) + "." + match[2]}
 	} else {
 		key := title
@@ -79,19 +86,24 @@ func isHeader(cells []string) bool {
 func readHeader(titles, ignored []string) ([]column, error) {
 	columns := make([]column, len(titles))
 	titleOf := map[string]string{}
+	var unknown []error
 	for i, title := range titles {
-		if title == "" || slices.ContainsFunc(ignored, func(name string) bool { return strings.EqualFold(name, title) }) {
+		if title == "" || slices.ContainsFunc(slices.Concat(ignored, remarks), func(name string) bool { return strings.EqualFold(name, title) }) {
 			columns[i].title = title
 			continue
 		}
 		c, err := readColumn(title)
 		if err != nil {
-			return nil, fmt.Errorf("column %q: %w Keep it as a label by naming it label.KEY, or pass --ignore-column %[1]q", title, err)
+			unknown = append(unknown, fmt.Errorf("column %q: %w (to keep it, name it label.KEY; to drop it, pass --ignore-column %[1]q)", title, err))
+			continue
 		}
 		if other, taken := titleOf[c.path]; taken {
 			return nil, fmt.Errorf("columns %q and %q both give %s", other, title, c.path)
 		}
 		columns[i], titleOf[c.path] = c, title
+	}
+	if len(unknown) > 0 {
+		return nil, errors.Join(unknown[:min(len(unknown), maxMistakes)]...)
 	}
 	for _, required := range []string{"hardware_threads", "reservoir_ram"} {
 		if titleOf[required] == "" {

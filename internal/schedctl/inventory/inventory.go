@@ -55,7 +55,7 @@ func Read(data []byte, ignored []string) ([]Row, error) {
 			mistakes = append(mistakes, &document.Error{Line: broken.StartLine, Message: broken.Err.Error()})
 			continue
 		}
-		if cells = trim(cells); isBlank(cells) || strings.HasPrefix(cells[0], "#") || slices.Equal(cells, header) {
+		if cells = trim(cells); isFurniture(cells, columns) || slices.Equal(cells, header) {
 			continue
 		}
 		if len(rows) == MaxSleds {
@@ -105,7 +105,11 @@ func trim(cells []string) []string {
 	return cells
 }
 
-func isBlank(cells []string) bool { return strings.Join(cells, "") == "" }
+// isFurniture reports whether a row is blank, a comment or a total. A cell such as #REF! is none of those.
+func isFurniture(cells []string, columns []column) bool {
+	name := slices.IndexFunc(columns, func(c column) bool { return c.path == "name" })
+	return strings.Join(cells, "") == "" || strings.HasPrefix(cells[0], "# ") || name < len(cells) && total.MatchString(cells[name])
+}
 
 func readRow(columns []column, cells []string, separator rune) (sled client.SledSettings, err error) {
 	for i, cell := range cells {

@@ -23,7 +23,7 @@ func TestSpreadsheetsReadAlike(t *testing.T) {
 		utf16 = append(utf16, byte(r), 0)
 	}
 	for _, text := range []string{
-		tabs, string(utf16),
+		tabs, string(utf16), strings.Replace(tabs, "Owner", "Remarks", 1) + "# spare\nTotal\t64\t1.5 TiB\n",
 		"\ufeffname,hardware_threads,RAM (GiB),cpu_overcommit,nic.type,nic.mbps,label.Pool,,\r\n,,,\r\ns1,64,\"1,536\",1.5,ethernet,\"25,000\",é,,\r\n",
 		"sep=;\nThe fleet, in May\n\nName;Threads;ram_gib;CPU overcommit;NIC type;NIC Mbps;Label: Pool\n s1 ;64;1.536,00;1,5;ethernet;25 000;\xe9\n",
 	} {
@@ -40,6 +40,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		header + "a;1;1GiB\n\nb;many;1GiB\nc;1;":         "line 4: threads: must be a whole number, not \"many\"\nline 5: reservoir_ram: is required",
 		header + "a;1;1GiB\na;1;1GiB":                    "line 3: sled a is also on line 2",
+		header + "#REF!;1;1GiB":                          "line 2: name",
 		header + "a;1;768":                               "with a unit",
 		header + "a;1;1.536 GiB":                         "could mean 1536",
 		header + "a;1;1GiB;x":                            "no heading",
