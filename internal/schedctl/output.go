@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -86,10 +87,13 @@ func jsonToYAML(text *bytes.Buffer) error {
 	return cmp.Or(encoder.Encode(root), encoder.Close())
 }
 
+// yaml11 matches the strings that older parsers, but not this encoder, would take for a boolean or a number.
+var yaml11 = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|=|<<|[-+]?[\d_]+:[\d:._]+)$`)
+
 // unquote lets the encoder choose how to write each string, unless only double quotes would keep its meaning.
 func unquote(node *yaml.Node) {
-	if node.Tag == "!!str" && !strings.ContainsFunc(node.Value, isUnsafe) {
-		_ = node.Encode(node.Value) // a string can always be written
+	if !strings.ContainsFunc(node.Value, isUnsafe) && !yaml11.MatchString(node.Value) {
+		node.Style = 0
 	}
 	for _, child := range node.Content {
 		unquote(child)
