@@ -13,7 +13,8 @@ info:
     - An unknown field or query parameter is a 400 that names the nearest valid one. A body may be up to 1 MiB.
     - A start that cannot be placed is *refused*. The reply explains why, nothing is reserved, and the same request
       succeeds once there is room.
-    - Every `POST` honours `Idempotency-Key`, and every `PATCH` takes `update_mask` and `If-Match`.
+    - Every `POST` can be repeated under an `Idempotency-Key`; one that changes nothing does not use its key up. Every
+      `PATCH` takes `update_mask` and `If-Match`.
 servers:
   - url: /
 security:
@@ -780,6 +781,7 @@ paths:
           in: query
           description: How many migrations may run at once. A group that moves together counts as one. By default 4, or on a sled with no agent, all.
           schema: {type: integer, minimum: 1, maximum: 64}
+        - {$ref: "#/components/parameters/Wait"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       responses:
         "200": {$ref: "#/components/responses/DrainReply"}
@@ -990,6 +992,7 @@ paths:
         masked but absent is a 400. Lack of room is not an error here: the set grows as far as it can, and the
         `degraded` condition says why it went no further. Shrinking stops nodes at once, also on sleds with no agent.
       parameters:
+        - {$ref: "#/components/parameters/Wait"}
         - {$ref: "#/components/parameters/UpdateMask"}
         - {$ref: "#/components/parameters/IfMatch"}
       requestBody:
@@ -1554,7 +1557,8 @@ components:
       in: query
       description: |
         How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-        its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+        its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+        trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
       schema: {type: string}
     Prefer:
       name: Prefer

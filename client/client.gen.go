@@ -2372,7 +2372,8 @@ type ListClustersParams struct {
 // CreateClusterParams defines parameters for CreateCluster.
 type CreateClusterParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2401,6 +2402,11 @@ type GetClusterParams struct {
 
 // UpdateClusterParams defines parameters for UpdateCluster.
 type UpdateClusterParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
+	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
+
 	// UpdateMask The fields to change, separated by commas, such as `policy,labels.pool`. Quote an awkward map key in
 	// backticks. A masked field that the body lacks is reset, or is a 400 if it has no default. `*` replaces
 	// everything. Without a mask, the fields present in the body change, and `null` resets one. Fields that only
@@ -2476,7 +2482,8 @@ type UpdateHostClassParams struct {
 // CreateInstanceBatchParams defines parameters for CreateInstanceBatch.
 type CreateInstanceBatchParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2550,7 +2557,8 @@ type ListInstancesParams struct {
 // CreateInstanceParams defines parameters for CreateInstance.
 type CreateInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2598,7 +2606,8 @@ type UpdateInstanceParams struct {
 // MigrateInstanceParams defines parameters for MigrateInstance.
 type MigrateInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2647,7 +2656,8 @@ type ExplainPlacementParams struct {
 // StartInstanceParams defines parameters for StartInstance.
 type StartInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2841,6 +2851,11 @@ type DrainSledParams struct {
 
 	// Concurrency How many migrations may run at once. A group that moves together counts as one. By default 4, or on a sled with no agent, all.
 	Concurrency int `form:"concurrency,omitempty" json:"concurrency,omitempty,omitzero"`
+
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
+	Wait Wait `form:"wait,omitempty" json:"wait,omitempty,omitzero"`
 
 	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
 	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that
@@ -3335,6 +3350,7 @@ func (c *Client) UpdateCluster(ctx context.Context, cluster string, body Cluster
 	r := newRequest("PATCH", "/v1/clusters/{cluster}", options, cluster)
 	r.body = body
 	p := orZero(params)
+	r.setQuery("wait", p.Wait)
 	r.setQuery("update_mask", p.UpdateMask)
 	r.setQuery("project", cmp.Or(p.Project, c.project))
 	r.setHeader("If-Match", p.IfMatch)
@@ -3970,6 +3986,7 @@ func (c *Client) DrainSled(ctx context.Context, sled string, params *DrainSledPa
 	p := orZero(params)
 	r.setQuery("dry_run", p.DryRun)
 	r.setQuery("concurrency", p.Concurrency)
+	r.setQuery("wait", p.Wait)
 	r.setHeader("Idempotency-Key", p.IdempotencyKey)
 	return fetch[Drain](ctx, c, r)
 }

@@ -66,14 +66,14 @@ type api struct {
 	log *slog.Logger
 	// Heartbeats have places of their own, so that overload does not make sleds look unreachable.
 	inFlight, heartbeats, lingering places
-	intake                          intake
+	transit                         transit
 	metrics                         metrics
 }
 
 // New returns the handler for every route.
 func New(services Services, cfg Config, log *slog.Logger, registry *prometheus.Registry) http.Handler {
 	a := &api{
-		Services: services, cfg: cfg, log: log, intake: intake{arriving: map[uuid.UUID]int64{}},
+		Services: services, cfg: cfg, log: log, transit: transit{bytes: map[uuid.UUID]int64{}},
 		inFlight: make(places, cfg.MaxInFlight), heartbeats: make(places, maxHeartbeats), lingering: make(places, cfg.MaxWaiting),
 	}
 	a.metrics = newMetrics(registry, func() int { return len(a.inFlight) + len(a.heartbeats) })

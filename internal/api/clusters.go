@@ -138,13 +138,20 @@ func (a *api) getCluster(c *call) (reply, error) {
 
 func (a *api) updateCluster(c *call) (reply, error) {
 	change, err := readUpdate[wire.ClusterSettings, wire.Cluster](c, "spec.node_sets.*.size")
+	_, waitErr := c.patience()
+	if err := resource.First(err, waitErr); err != nil {
+		return reply{}, err
+	}
+	updated, err := cluster.Update(c.ctx, a.DB, c.clusterRef(), func(old cluster.Cluster) (cluster.Settings, error) {
+		merged, err := change.to(old.Meta, clusterToWire(old).ClusterSettings)
+		return clusterFromWire(merged), resource.First(err, resource.CheckUnchanged("name", old.Name, valueOr(merged.Name, old.Name)))
+	})
 	if err != nil {
 		return reply{}, err
 	}
-	return clusterReply(cluster.Update(c.ctx, a.DB, c.clusterRef(), func(old cluster.Cluster) (cluster.Settings, error) {
-		merged, err := change.to(old.Meta, clusterToWire(old).ClusterSettings)
-		return clusterFromWire(merged), resource.First(err, resource.CheckUnchanged("name", old.Name, valueOr(merged.Name, old.Name)))
-	}))
+	return clusterReply(watch(a, c, updated,
+		func() (cluster.Cluster, error) { return cluster.Get(c.ctx, a.DB, updated.Ref()) },
+		func(now cluster.Cluster) bool { return now.State() == cluster.Ready && len(now.Missing()) == 0 }))
 }
 
 func (a *api) deleteCluster(c *call) (reply, error) {

@@ -25,13 +25,20 @@ func drainReply(report drain.Report, err error) (reply, error) {
 func (a *api) drainSled(c *call) (reply, error) {
 	dryRun, dryRunErr := c.flag("dry_run")
 	concurrency, concurrencyErr := c.number("concurrency", drain.MaxConcurrency, 0)
-	if err := resource.First(dryRunErr, concurrencyErr, c.expectNoBody()); err != nil {
+	_, waitErr := c.patience()
+	if err := resource.First(dryRunErr, concurrencyErr, waitErr, c.expectNoBody()); err != nil {
 		return reply{}, err
 	}
 	if value(dryRun) {
 		return drainReply(a.Drainer.Plan(c.ctx, c.ref("sled")))
 	}
-	return drainReply(a.Drainer.Begin(c.ctx, c.ref("sled"), concurrency, c.key))
+	begun, err := a.Drainer.Begin(c.ctx, c.ref("sled"), concurrency, c.key)
+	if err != nil {
+		return reply{}, err
+	}
+	return drainReply(watch(a, c, begun,
+		func() (drain.Report, error) { return a.Drainer.Get(c.ctx, c.ref("sled")) },
+		func(now drain.Report) bool { return now.State != drain.Draining }))
 }
 
 func (a *api) resumeDrain(c *call, _ idempotency.Work) (reply, error) { return a.getDrain(c) }

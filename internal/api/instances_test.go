@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"sync"
+
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/servertest"
 )
@@ -105,4 +107,15 @@ func TestARunningInstanceCannotBreakAStrictGroup(t *testing.T) {
 	env.Patch("/v1/anti-affinity-groups/soft", `{"policy": "fail"}`).WantProblem(http.StatusConflict, wire.ErrorCodeConflict)
 	roomy := env.Patch("/v1/anti-affinity-groups/soft", `{"policy": "fail", "max_per_domain": 2}`).Want(http.StatusOK)
 	assert.True(t, servertest.Body[wire.Group](roomy).Satisfied)
+}
+
+func TestARefusedNamesakeDoesNotTakeTheName(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.AddSled("s1", 4)
+	var launches sync.WaitGroup
+	for range 32 {
+		launches.Go(func() { assert.Equal(t, http.StatusUnprocessableEntity, env.Launch("twin", 8).Status) })
+	}
+	launches.Wait()
 }

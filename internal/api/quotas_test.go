@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/agent/sim"
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/servertest"
 )
@@ -182,4 +184,29 @@ func TestAProjectWithNoQuotaTakesNoLock(t *testing.T) {
 	})
 	assert.Equal(t, map[int]int{http.StatusOK: 6}, statusesOf(replies))
 	assert.Zero(t, env.Metric("schedulerd_db_transaction_retries_total"), "first quotas do not deadlock with each other")
+}
+
+func TestAnotherSledDoesNotTakeAnInstancePastItsQuota(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.Patch("/v1/projects/default", `{"quota": {"threads": 6, "accelerators": 0}}`).Want(http.StatusOK)
+
+	for name, threads := range map[string]int{"g1": 2, "g2": 3} {
+		if sled := env.AddManagedSled(name, threads, `"accelerators": [{"model": "T4"}]`); name == "g1" {
+			sled.Inject(agent.OpRegister, sim.Fail, 0)
+		}
+	}
+	replaced := env.Run("wisher", 2, `"accelerators": [{"optional": true}]`)
+	assert.Equal(t, "g2", *replaced.Sled)
+	assert.Empty(t, replaced.Reservation.Accelerators)
+
+	env.AddSled("small", 4, `"host_class": "metal"`)
+	env.AddSled("large", 8, `"host_class": "metal"`)
+	env.Post("/v1/host-classes", `{"name": "metal"}`).Want(http.StatusCreated)
+	env.Post("/v1/cluster-templates", `{"name": "t", "node_sets": {"hosts": {"host_class": "metal", "size": 1}}}`).Want(http.StatusCreated)
+	created := env.Post("/v1/clusters?wait=30s", `{"name": "c", "spec": {"template": "t"}}`).Want(http.StatusCreated)
+	migrate := "/v1/instances/" + servertest.Body[wire.Cluster](created).Status.NodeSets["hosts"].Nodes[0].Name + "/migrate"
+	env.Post(migrate, nil).WantProblem(http.StatusForbidden, wire.ErrorCodeQuotaExceeded)
+	env.AddSled("twin", 4, `"host_class": "metal"`)
+	assert.Equal(t, "twin", *servertest.Body[wire.Instance](env.Post(migrate, nil).Want(http.StatusOK)).Sled)
 }

@@ -70,7 +70,7 @@ func (a *api) routes() []route {
 		remove("/v1/sleds/{sled}", admins, a.deleteSled),
 		list("/v1/sleds/{sled}/instances", operators, a.listSledInstances),
 		{method: http.MethodPost, pattern: "/v1/sleds/{sled}/heartbeat", roles: agents, handle: a.heartbeat, heartbeat: true},
-		post("/v1/sleds/{sled}/drain", admins, a.drainSled, "dry_run", "concurrency").resumedBy(a.resumeDrain),
+		post("/v1/sleds/{sled}/drain", admins, a.drainSled, "dry_run", "concurrency", "wait").resumedBy(a.resumeDrain),
 		get("/v1/sleds/{sled}/drain", operators, a.getDrain),
 		remove("/v1/sleds/{sled}/drain", admins, a.cancelDrain),
 
@@ -89,7 +89,7 @@ func (a *api) routes() []route {
 		list("/v1/clusters", readers, a.listClusters, inProject),
 		post("/v1/clusters", tenants, a.createCluster, inProject, "wait").resumedBy(a.concludeCluster),
 		get("/v1/clusters/{cluster}", readers, a.getCluster, inProject),
-		patch("/v1/clusters/{cluster}", tenants, a.updateCluster, inProject),
+		patch("/v1/clusters/{cluster}", tenants, a.updateCluster, inProject, "wait"),
 		remove("/v1/clusters/{cluster}", tenants, a.deleteCluster, inProject),
 
 		list("/v1/events", readers, a.listEvents, inProject, "after", "newest_first", "type", "name"),

@@ -64,7 +64,7 @@ func (a *api) serve(rt route) responder {
 		}
 		answer, err := a.handleOnce(c, rt)
 		if err == nil && answer.Status != 0 { // a stream has written its own
-			write(w, answer, "application/json")
+			return a.deliver(c, answer)
 		}
 		return err
 	}

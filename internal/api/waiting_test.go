@@ -174,3 +174,22 @@ func TestTheQueueOfWaiters(t *testing.T) {
 	assert.NotNil(t, servertest.Body[wire.Problem](<-large).Explanation, "its last refusal")
 	assert.NotContains(t, p.instances(), "hung-up")
 }
+
+func TestAResizeAndADrainCanBeWaitedFor(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.AddManagedSled("s1", 4)
+	env.Post("/v1/instance-types", `{"name": "small", "ncpus": 1, "memory": "1 GiB"}`).Want(http.StatusCreated)
+	env.Post("/v1/cluster-templates", `{"name": "t", "node_sets": {"vms": {"instance_type": "small", "size": 1}}}`).Want(http.StatusCreated)
+	env.Post("/v1/clusters", `{"name": "c", "spec": {"template": "t"}}`).Want(http.StatusCreated)
+
+	resized := env.Patch("/v1/clusters/c?wait=1m", `{"spec": {"node_sets": {"vms": {"size": 3}}}}`).Want(http.StatusOK)
+	assert.Equal(t, 3, *servertest.Body[wire.Cluster](resized).Status.NodeSets["vms"].Size)
+
+	drain := func(wait string) wire.DrainState {
+		return servertest.Body[wire.Drain](env.Post("/v1/sleds/s1/drain?wait="+wait, nil).Want(http.StatusOK)).State
+	}
+	assert.Equal(t, wire.DrainStateDraining, drain("50ms"), "there is nowhere to go")
+	env.AddManagedSled("s2", 4)
+	assert.Equal(t, wire.DrainStateDrained, drain("1m"))
+}

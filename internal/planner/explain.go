@@ -274,10 +274,14 @@ func (it Item) sentence(code problem.Code, e *problem.Explanation) string {
 		}
 		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", plural(r.Sleds, "sled"), verb, phrases[r.Reason], r.Constraint)))
 	}
-	lead := "no sled has room for " + subject
+	noSled := "no sled"
+	if len(it.Avoid) > 0 {
+		noSled = "no other sled"
+	}
+	lead := noSled + " has room for " + subject
 	switch {
 	case code == problem.NoMatchingHardware:
-		lead = "no sled could hold " + subject + " even if empty"
+		lead = noSled + " could hold " + subject + " even if empty"
 	case e.Fragmented:
 		lead = "there is enough free in total for " + subject + ", but not on any one sled"
 	}

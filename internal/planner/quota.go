@@ -7,6 +7,7 @@ import (
 
 	"github.com/sledsched/sledsched/hardware"
 	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/project"
 )
 
@@ -30,6 +31,22 @@ func AllowanceOf(p project.Project) *Allowance {
 		Threads: left(p.Quota.MaxThreads, p.Usage.Threads), RAM: left(p.Quota.MaxRAM, p.Usage.RAM),
 		Accelerators: left(p.Quota.MaxAccelerators, p.Usage.Accelerators), Instances: left(p.Quota.MaxInstances, p.Usage.Instances),
 	}
+}
+
+// Refunded returns a copy with what a VMM holds given back.
+func (a *Allowance) Refunded(vmm *instance.VMM) *Allowance {
+	if a == nil {
+		return nil
+	}
+	held := project.Usage{Threads: int64(vmm.Threads), RAM: vmm.RAM, Instances: 1}
+	for _, share := range vmm.Devices {
+		if share.Kind.Class == fleet.AcceleratorClass {
+			held.Accelerators += int64(share.Amount)
+		}
+	}
+	refunded := *a
+	refunded.shift(held, +1)
+	return &refunded
 }
 
 func (a *Allowance) covers(charge project.Usage) bool {

@@ -88,7 +88,7 @@ func (r *Reserver) Move(
 // Replace swaps a starting instance's VMM, which must never have run, for one
 // on a sled that is not to be avoided. It returns nil if there is no such sled.
 func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Instance, vmmID uuid.UUID, avoid []int) (*instance.VMM, error) {
-	limits := planner.Limits{Avoid: avoid}
+	limits := planner.Limits{Avoid: avoid, Within: &inst.VMM.Wishes} // no more devices than its quota was charged for
 	if inst.Lost {
 		limits.Managed = new(true) // a restart has no caller who could launch it
 	}

@@ -57,8 +57,11 @@ func (s *Snapshot) Item(ctx context.Context, inst instance.Instance, limits plan
 	maps.Copy(s.labels, inst.Spec.Selectors())
 	item := planner.Item{ID: inst.ID, Name: inst.Name, Need: s.reserver.need(inst.Spec, limits, s.catalog)}
 	var err error
-	if item.Groups, err = s.talliesOf(ctx, inst); err != nil || inst.Placed() { // one that is placed has been charged
+	if item.Groups, err = s.talliesOf(ctx, inst); err != nil {
 		return item, err
+	}
+	if inst.Placed() && (inst.VMM == nil || inst.Spec.HostClass() == "") {
+		return item, nil // it has been charged, and is the same size anywhere
 	}
 	quota, known := s.quotas[inst.Project]
 	if !known {
@@ -69,7 +72,9 @@ func (s *Snapshot) Item(ctx context.Context, inst instance.Instance, limits plan
 		quota = planner.AllowanceOf(owner)
 		s.quotas[inst.Project] = quota
 	}
-	item.Quota = quota
+	if item.Quota = quota; inst.Placed() {
+		item.Quota = quota.Refunded(inst.VMM)
+	}
 	return item, nil
 }
 

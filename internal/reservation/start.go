@@ -74,18 +74,23 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	defer tracing.Step(ctx, "reserve")()
 	defer func(began time.Time) { r.metrics.observe(kind, 1, began, err) }(time.Now())
 
+	sharedTries := maxSharedTries
 	for try := range maxTries {
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
 			return inst, err
 		}
 		r.packer.advise(&req.Need, r.catalog.Current(), try == 0)
-		out, err := r.submit(ctx, req, try < maxSharedTries)
+		out, err := r.submit(ctx, req, try < sharedTries)
 		if err != nil {
 			return inst, inst.InsertProblem(err)
 		}
 		if out.Result == reserved {
 			r.packer.debit(out)
 			return out.started(inst, req), nil
+		}
+		if out.Result == exists && try < sharedTries {
+			sharedTries = 0 // its namesake may have been in the same statement, and refused
+			continue
 		}
 		if err := r.settle(ctx, out.Result, req.Purpose, inst, limits); err != nil {
 			return inst, err

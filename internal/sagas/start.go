@@ -184,10 +184,11 @@ func (s *Service) markRunning(ctx context.Context, tx *sqlx.Tx, saga *Saga) erro
 }
 
 func (s *Service) releaseStart(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
-	if err := idempotency.Forget(ctx, tx, saga.ID); err != nil {
+	if err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...); err != nil {
 		return err
 	}
-	if err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...); err != nil {
+	// After the instances are locked, so as to see the key of a request that has just joined.
+	if err := idempotency.Forget(ctx, tx, saga.ID); err != nil {
 		return err
 	}
 	if err := tell(ctx, tx, saga, "start_unwound"); err != nil || !saga.Params.Created {

@@ -2026,7 +2026,8 @@ type ListClustersParams struct {
 // CreateClusterParams defines parameters for CreateCluster.
 type CreateClusterParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2055,6 +2056,11 @@ type GetClusterParams struct {
 
 // UpdateClusterParams defines parameters for UpdateCluster.
 type UpdateClusterParams struct {
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
 	// UpdateMask The fields to change, separated by commas, such as `policy,labels.pool`. Quote an awkward map key in
 	// backticks. A masked field that the body lacks is reset, or is a 400 if it has no default. `*` replaces
 	// everything. Without a mask, the fields present in the body change, and `null` resets one. Fields that only
@@ -2130,7 +2136,8 @@ type UpdateHostClassParams struct {
 // CreateInstanceBatchParams defines parameters for CreateInstanceBatch.
 type CreateInstanceBatchParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2204,7 +2211,8 @@ type ListInstancesParams struct {
 // CreateInstanceParams defines parameters for CreateInstance.
 type CreateInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2252,7 +2260,8 @@ type UpdateInstanceParams struct {
 // MigrateInstanceParams defines parameters for MigrateInstance.
 type MigrateInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2301,7 +2310,8 @@ type ExplainPlacementParams struct {
 // StartInstanceParams defines parameters for StartInstance.
 type StartInstanceParams struct {
 	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
-	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on.
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// Project The project's name or id. By default `default`, or for a project's token that project.
@@ -2495,6 +2505,11 @@ type DrainSledParams struct {
 
 	// Concurrency How many migrations may run at once. A group that moves together counts as one. By default 4, or on a sled with no agent, all.
 	Concurrency *int `form:"concurrency,omitempty" json:"concurrency,omitempty"`
+
+	// Wait How long to wait for room, such as `30s`, up to `10m`. The reply comes as soon as the request is placed, or is
+	// its last refusal. Hanging up ends the wait. `no_matching_hardware` is not waited on. A cluster or a drain keeps
+	// trying by itself, so there the reply shows it once it is complete, or as it is when the time is up.
+	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 
 	// IdempotencyKey Any text that is unique to this request. For 24 hours, sending the request again with the same key and token
 	// returns the first reply and changes nothing, and a different request under the key is a 422. A request that

@@ -26,6 +26,14 @@ BEGIN
             FROM project_quotas WHERE project = charged);
 END $$;
 
+-- The same for a node that gives up one whole sled for another, which may be larger.
+CREATE FUNCTION allowance_to_move(charged text, node uuid) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(SELECT held + CASE WHEN spare < 0 THEN 0 ELSE spare END
+                 FROM vmms, unnest(allowance(charged), ARRAY[threads, ram, accelerators, 1]) AS amounts (spare, held)
+                 WHERE instance_id = node);
+END $$;
+
 CREATE FUNCTION over_quota(need need) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
     SELECT (need.threads > need.allowed[1] OR need.ram > need.allowed[2]
             OR need.accelerators > need.allowed[3] OR 1 > need.allowed[4]) IS TRUE

@@ -14,7 +14,8 @@ BEGIN
     locked_any := false;
     LOOP
         best := choose_sled(need, rules, busy);
-        IF busy <> '{}' AND (best.standing >= first_choice.standing) IS NOT TRUE THEN
+        -- Each look passes all the busy sleds again, so when very many are, waiting is cheaper.
+        IF busy <> '{}' AND (best.standing >= first_choice.standing AND cardinality(busy) < 32) IS NOT TRUE THEN
             -- Waiting for one sled while holding another could deadlock.
             IF NOT patient AND (locked_any OR NOT may_wait) THEN
                 result := 'contended';
@@ -77,7 +78,7 @@ BEGIN
     SET free_threads = free_threads - copies * need.threads, free_ram = free_ram - copies * need.ram,
         held_whole = need.whole, device_free = sled.device_free, free_accelerators = sled.free_accelerators
     WHERE sled_key = sled.sled_key;
-    IF need.allowed IS NOT NULL THEN
+    IF need.allowed IS NOT NULL AND req.purpose <> 'move' THEN -- a target is charged when it takes over
         PERFORM charge(req.project, need.threads, need.ram, accelerators, copies);
     END IF;
     RETURN ('reserved'::text, req.purpose, req.project, members, group_ids, sled.sled_key, sled.domains[1],
@@ -110,6 +111,8 @@ BEGIN
     WHILE cardinality(waiting) > 0 LOOP
         IF has_quota AND req.purpose NOT IN ('move', 'replace') THEN
             need.allowed := allowance(req.project);
+        ELSIF has_quota AND need.whole THEN
+            need.allowed := allowance_to_move(req.project, waiting[1].instance_id);
         END IF;
         locked := lock_sled(need, rules_from(known), NOT holding_sled, patient);
         holding_sled := holding_sled OR locked.locked_any;
