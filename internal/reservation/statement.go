@@ -76,7 +76,7 @@ type member struct {
 
 // run is a request as the statement takes it.
 type run struct {
-	Terms   jsontext.Value `json:",embed"`
+	Terms   jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
 	Members []*member      `json:"members"`
 }
 

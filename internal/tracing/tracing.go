@@ -6,12 +6,13 @@ import (
 	"context"
 	"net/http"
 
+	"strings"
+
+	"github.com/go-chi/chi/v5/middleware"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
-	"strings"
-	"github.com/go-chi/chi/v5/middleware"
 )
 
 const scope = "github.com/sledsched/sledsched"
