@@ -141,12 +141,7 @@ func (r *riskScene) readNeeds(ctx context.Context, s *reservation.Snapshot) erro
 		if res.Managed {
 			limits.Managed = new(true) // a restart has no caller who could launch it
 		}
-		// It has a VMM, so no quota is read: the loss gives back what the restart takes.
-		item, err := s.Item(ctx, instance.Instance{Settings: instance.Settings{Spec: spec}, VMM: &instance.VMM{}}, limits)
-		if err != nil {
-			return err
-		}
-		r.needs[res.request] = item.Need
+		r.needs[res.request] = s.Need(spec, limits) // with no quota: the loss gives back what the restart takes
 	}
 	return nil
 }

@@ -177,10 +177,11 @@ func Get(ctx context.Context, q postgres.Querier, ref resource.Ref) (Sled, error
 
 // Agents says how to call the agents of those sleds that have one, by key.
 func Agents(ctx context.Context, q postgres.Querier, keys ...int) (map[int]agent.Endpoint, error) {
+	among, arg := postgres.OneOf(keys)
 	rows, err := postgres.Select[struct {
 		agentRow
 		Key int `db:"key"`
-	}](ctx, q, `SELECT key, agent_url, agent_secret, agent_certificate FROM sleds WHERE key = ANY ($1) AND agent_url <> ''`, pq.Array(keys))
+	}](ctx, q, `SELECT key, agent_url, agent_secret, agent_certificate FROM sleds WHERE key `+among+` AND agent_url <> ''`, arg)
 	endpoints := make(map[int]agent.Endpoint, len(rows))
 	for _, row := range rows {
 		endpoints[row.Key] = agent.Endpoint(row.agentRow)

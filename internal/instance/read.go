@@ -80,7 +80,8 @@ func Get(ctx context.Context, q postgres.Querier, ref Ref) (Instance, error) {
 
 // GetAll returns those of the instances that exist, by id.
 func GetAll(ctx context.Context, q postgres.Querier, ids []uuid.UUID) ([]Instance, error) {
-	return query(ctx, q, ` WHERE i.id = ANY ($1) ORDER BY i.id`, pq.Array(ids))
+	among, arg := postgres.OneOf(ids)
+	return query(ctx, q, ` WHERE i.id `+among+` ORDER BY i.id`, arg)
 }
 
 // Lock takes the instance's lock, which holds off every change to it and its

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/lib/pq"
 )
 
 // JSON carries a value to or from a json or jsonb column. NULL reads as the zero value.
@@ -108,4 +109,13 @@ func SelectAs[Row, T any](ctx context.Context, q Querier, convert func(Row) T, q
 		converted[i] = convert(row)
 	}
 	return converted, err
+}
+
+// OneOf returns the end of a condition on $1 that matches any of the values, and its argument.
+// PostgreSQL plans a prepared query afresh for each array, so a lone value is passed as itself.
+func OneOf[T any](values []T) (condition string, arg any) {
+	if len(values) == 1 {
+		return "= $1", values[0]
+	}
+	return "= ANY ($1)", pq.Array(values)
 }

@@ -52,10 +52,15 @@ func (r *Reserver) Snapshot(ctx context.Context, read func(*Snapshot) error) err
 	})
 }
 
+// Need prepares a spec for the planner, and has Sleds read the selectors that it asks about.
+func (s *Snapshot) Need(spec instance.Spec, limits planner.Limits) *planner.Need {
+	maps.Copy(s.labels, spec.Selectors())
+	return s.reserver.need(spec, limits, s.catalog)
+}
+
 // Item prepares an instance, stored or not, for the planner. It returns NotFound for an unknown group.
 func (s *Snapshot) Item(ctx context.Context, inst instance.Instance, limits planner.Limits) (planner.Item, error) {
-	maps.Copy(s.labels, inst.Spec.Selectors())
-	item := planner.Item{ID: inst.ID, Name: inst.Name, Need: s.reserver.need(inst.Spec, limits, s.catalog)}
+	item := planner.Item{ID: inst.ID, Name: inst.Name, Need: s.Need(inst.Spec, limits)}
 	var err error
 	if item.Groups, err = s.talliesOf(ctx, inst); err != nil {
 		return item, err

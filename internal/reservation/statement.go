@@ -92,6 +92,7 @@ type need struct {
 	Managed      *bool            `json:"managed,omitzero"`
 	Spread       bool             `json:"spread"`
 	Accelerators int64            `json:"accelerators"`
+	LargestShare int32            `json:"largest_share,omitzero"`
 	HintedSleds  []int            `json:"hinted_sleds,omitempty"`
 	HintedSlots  []int            `json:"hinted_slots,omitempty"`
 }
@@ -163,6 +164,11 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instanc
 		Matching: wanted.Match(sleds), Threads: spec.NCPUs, RAM: spec.Memory, Whole: spec.HostClass() != "", Selectors: spec.Selectors(),
 		Avoid: limits.Avoid, Managed: limits.Managed,
 		Spread: wanted.Spec.Strategy == instance.Spread, Accelerators: wanted.Accelerators.Required(),
+	}
+	for _, ask := range wanted.Accelerators.Asks {
+		if ask.Wish == 0 {
+			n.LargestShare = max(n.LargestShare, ask.Amount)
+		}
 	}
 	for _, demand := range []planner.Demand{wanted.Accelerators, wanted.NICs} {
 		if len(demand.Asks) > 0 {

@@ -29,6 +29,7 @@ CREATE TYPE need AS (
     spread         boolean,
     allowed        bigint[],  -- what is left of a quota, looked up by the statement
     accelerators   integer,   -- the thousandths required; if any, they lead the packing order
+    largest_share  integer,   -- the most of those that must come from one device
 
     newest_profile integer,   -- the rest describes the profiles up to this one
     families       integer[], -- those that match, least scarce first

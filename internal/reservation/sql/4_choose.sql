@@ -13,11 +13,12 @@ RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
            END
 $$;
 
--- Everything that makes a sled eligible, apart from its free devices.
+-- Everything that makes a sled eligible, apart from fitting its devices, for which it has only a quick test.
 CREATE FUNCTION admits(sled sled_capacity, need need, rules rules) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT sled.policy = 'in_service' AND NOT sled.unreachable AND NOT sled.overdrawn AND NOT sled.held_whole
        AND sled.free_threads >= need.threads AND sled.hardware_threads >= need.threads
-       AND sled.free_ram >= need.ram
+       AND sled.free_ram >= need.ram AND sled.free_accelerators >= need.accelerators
+       AND (need.largest_share IS NULL OR need.largest_share <= ANY (sled.device_free))
        AND (NOT need.whole OR sled.free_ram = sled.ram AND (sled.threads > need.allowed[1] OR sled.ram > need.allowed[2]
                                                             OR sled.free_accelerators > need.allowed[3]) IS NOT TRUE)
        AND sled.family_id = ANY (need.families) AND sled.profile_id <= need.newest_profile

@@ -168,7 +168,8 @@ func (e *Engine[P]) Get(ctx context.Context, id uuid.UUID) (Saga[P], error) {
 
 // GetAll returns those of the sagas that are still kept.
 func (e *Engine[P]) GetAll(ctx context.Context, ids []uuid.UUID) ([]Saga[P], error) {
-	return query[P](ctx, e.db, `SELECT `+columns+` FROM sagas WHERE id = ANY ($1)`, pq.Array(ids))
+	among, arg := postgres.OneOf(ids)
+	return query[P](ctx, e.db, `SELECT `+columns+` FROM sagas WHERE id `+among, arg)
 }
 
 // Filter selects sagas. Empty fields select all.
