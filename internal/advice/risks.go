@@ -105,7 +105,7 @@ func (r *riskScene) read(ctx context.Context, s *reservation.Snapshot, only stri
 		WHERE v.sled_key = ANY ($1) AND `+needsASled, keys); err != nil {
 		return err
 	}
-	if err := resource.First(r.readNeeds(ctx, s), r.readGroups(ctx, s, keys)); err != nil {
+	if err := resource.First(r.readNeeds(s), r.readGroups(ctx, s, keys)); err != nil {
 		return err
 	}
 	r.catalog = s.Catalog()
@@ -127,7 +127,7 @@ func readDomains(ctx context.Context, q postgres.Querier, level fleet.Level, onl
 		GROUP BY 1 ORDER BY 1 LIMIT $3`, page.After, only, page.Limit)
 }
 
-func (r *riskScene) readNeeds(ctx context.Context, s *reservation.Snapshot) error {
+func (r *riskScene) readNeeds(s *reservation.Snapshot) error {
 	r.needs = map[request]*planner.Need{}
 	for _, res := range r.residents {
 		if r.needs[res.request] != nil {
