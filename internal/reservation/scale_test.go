@@ -26,8 +26,8 @@ const (
 	maxBuffers = 600
 )
 
+// It runs alone: an open transaction in any database of the server keeps dead index entries alive, and they count as rows read.
 func TestAnOrdinaryStartMakesNoPassOverTheFleet(t *testing.T) {
-	t.Parallel()
 	ctx, url := t.Context(), pgtest.URL(t)
 	_, err := postgres.Migrate(ctx, url)
 	require.NoError(t, err)
