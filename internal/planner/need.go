@@ -91,9 +91,6 @@ func NewNeed(spec instance.Spec, limits Limits, catalog *fleet.Catalog) *Need {
 // that it must be matched sled by sled and not profile by profile.
 func (n *Need) ByName() bool { return n.byName }
 
-// Catalog returns the catalog that the need was resolved against.
-func (n *Need) Catalog() *fleet.Catalog { return n.catalog }
-
 func (n *Need) facts(profile *fleet.Profile, path fleet.Path) *hardware.Facts {
 	if !n.byName || profile.Facts.Hostname != "" {
 		return &profile.Facts

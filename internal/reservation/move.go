@@ -112,5 +112,6 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	if err := r.Release(ctx, tx, Held{InstanceID: inst.ID, VMMID: inst.VMM.ID}); err != nil {
 		return nil, err
 	}
-	return outcomes[0].vmm(req), r.promote(ctx, tx, instance.Starting, Held{InstanceID: inst.ID, VMMID: vmmID})
+	_, err = r.mark(ctx, tx, instance.Starting, []Held{{InstanceID: inst.ID, VMMID: vmmID}})
+	return outcomes[0].vmm(req), err
 }

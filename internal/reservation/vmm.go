@@ -42,11 +42,6 @@ func (r *Reserver) MarkRunning(ctx context.Context, tx *sqlx.Tx, held ...Held) (
 	return r.mark(ctx, tx, instance.Running, held)
 }
 
-func (r *Reserver) promote(ctx context.Context, tx *sqlx.Tx, state instance.RunState, held ...Held) error {
-	_, err := r.mark(ctx, tx, state, held)
-	return err
-}
-
 func (r *Reserver) mark(ctx context.Context, tx *sqlx.Tx, state instance.RunState, held []Held) (int, error) {
 	instanceIDs, vmmIDs := columnsOf(held)
 	return postgres.Get[int](ctx, tx, `SELECT `+r.schema+`.settle($1, $2, $3)`, instanceIDs, vmmIDs, state)

@@ -1,0 +1,76 @@
+package reservation
+
+import (
+	"errors"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/sledsched/sledsched/internal/idempotency"
+	"github.com/sledsched/sledsched/internal/problem"
+)
+
+type metrics struct {
+	placements *prometheus.CounterVec
+	duration   *prometheus.HistogramVec
+	retries    *prometheus.CounterVec
+	sharing    prometheus.Histogram
+}
+
+// Why a statement was sent again, besides the results that call for it.
+const (
+	sharedFailed = "shared_statement_failed"
+	roomAppeared = "room_appeared"
+)
+
+func newMetrics(registry prometheus.Registerer) metrics {
+	m := metrics{
+		placements: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "schedulerd_placements_total",
+			Help: "Attempts to place an instance, by kind and by outcome: placed, a refusal's code, or error.",
+		}, []string{"kind", "outcome"}),
+		duration: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "schedulerd_placement_duration_seconds",
+			Help:    "Time to reserve, or to refuse and explain.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 15),
+		}, []string{"outcome"}),
+		retries: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "schedulerd_placement_retries_total",
+			Help: "Times that a request was sent to the database again, by cause.",
+		}, []string{"cause"}),
+		sharing: prometheus.NewHistogram(prometheus.HistogramOpts{
+			Name:    "schedulerd_placement_statement_requests",
+			Help:    "Requests that shared one reservation statement.",
+			Buckets: prometheus.ExponentialBuckets(1, 2, 7),
+		}),
+	}
+	// Series that exist from the start give right rates from the first event.
+	for _, kind := range []purpose{toStart, toRestart, toMove} {
+		for _, outcome := range []problem.Code{
+			"placed", "error", problem.NoMatchingHardware, problem.QuotaExceeded, problem.AffinityUnsatisfiable, problem.InsufficientCapacity,
+		} {
+			m.placements.WithLabelValues(string(kind), string(outcome))
+			m.duration.WithLabelValues(string(outcome))
+		}
+	}
+	for _, cause := range []string{sharedFailed, roomAppeared, string(contended), string(staleProfiles)} {
+		m.retries.WithLabelValues(cause)
+	}
+	registry.MustRegister(m.placements, m.duration, m.retries, m.sharing)
+	return m
+}
+
+// observe counts an attempt on so many instances, unless it was turned away before it came to placement.
+func (m metrics) observe(kind purpose, instances int, began time.Time, err error) {
+	outcome := "placed"
+	switch {
+	case problem.IsRefusal(err):
+		outcome = string(problem.From(err).Code)
+	case problem.From(err) != nil, errors.Is(err, ErrChanged), errors.Is(err, idempotency.ErrRepeated):
+		return
+	case err != nil:
+		outcome = "error"
+	}
+	m.placements.WithLabelValues(string(kind), outcome).Add(float64(instances))
+	m.duration.WithLabelValues(outcome).Observe(time.Since(began).Seconds())
+}
