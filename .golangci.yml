@@ -27,7 +27,7 @@ linters:
     presets: [std-error-handling]
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, gci]
   settings:
-    goimports:
-      local-prefixes: [github.com/sledsched/sledsched]
+    gci:
+      sections: [standard, default, localmodule]

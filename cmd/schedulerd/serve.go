@@ -7,12 +7,11 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"runtime"
 
 	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/server"

@@ -5,7 +5,6 @@ package affinity
 import (
 	"cmp"
 	"context"
-
 	"slices"
 
 	"github.com/google/uuid"

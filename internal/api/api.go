@@ -12,10 +12,9 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-
-	"github.com/google/uuid"
 
 	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/internal/cluster"

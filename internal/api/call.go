@@ -13,12 +13,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"time"
 
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fieldmask"

@@ -2,11 +2,10 @@ package api_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"sync"
 
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/servertest"

@@ -1,10 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
-
-	"cmp"
 
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/idempotency"

@@ -1,11 +1,10 @@
 package api
 
 import (
+	"net/http"
 	"sync"
 
 	"github.com/google/uuid"
-
-	"net/http"
 
 	"github.com/sledsched/sledsched/internal/problem"
 )

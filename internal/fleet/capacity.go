@@ -1,11 +1,10 @@
 package fleet
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
-
-	"context"
 
 	"github.com/lib/pq"
 

@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/postgres"

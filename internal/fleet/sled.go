@@ -5,10 +5,9 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"github.com/lib/pq"
-
-	"maps"
 
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/postgres"

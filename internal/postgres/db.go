@@ -3,6 +3,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -11,8 +12,6 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"time"
-
-	"cmp"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"

@@ -1,16 +1,14 @@
 package reservation
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
-
-	"github.com/lib/pq"
-
-	"cmp"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/lib/pq"
 
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/fleet"

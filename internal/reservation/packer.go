@@ -2,11 +2,10 @@ package reservation
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
-
-	"maps"
 
 	"github.com/lib/pq"
 

@@ -3,9 +3,8 @@ package sagas
 import (
 	"context"
 
-	"github.com/jmoiron/sqlx"
-
 	"github.com/go-json-experiment/json"
+	"github.com/jmoiron/sqlx"
 
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"

@@ -1,11 +1,10 @@
 package sagas
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
-
-	"cmp"
 
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/problem"

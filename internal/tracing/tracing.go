@@ -5,7 +5,6 @@ package tracing
 import (
 	"context"
 	"net/http"
-
 	"strings"
 
 	"github.com/go-chi/chi/v5/middleware"
