@@ -1,22 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"net/netip"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/sledsched/sledsched/internal/agent"
-	"github.com/sledsched/sledsched/internal/agent/host"
 	"github.com/sledsched/sledsched/internal/agent/qemu"
 	"github.com/sledsched/sledsched/internal/agent/sim"
 	"github.com/sledsched/sledsched/internal/agent/uplink"
@@ -136,34 +132,4 @@ func (o *options) logger(w io.Writer) *slog.Logger {
 		return slog.New(slog.NewJSONHandler(w, settings))
 	}
 	return slog.New(slog.NewTextHandler(w, settings))
-}
-
-// sled completes what the flags declare, from the host at root unless it is simulated.
-func (o *options) sled(root fs.FS, log *slog.Logger) (uplink.Sled, error) {
-	sled := o.declared
-	threads, reservoir := uplink.Simulated().Threads, uplink.Simulated().ReservoirRAM
-	if o.driver == driverQEMU {
-		found, err := host.Discover(root, runtime.GOARCH)
-		if err != nil {
-			return uplink.Sled{}, err
-		}
-		holdBack := host.DefaultHoldBack(found.Memory)
-		if o.holdBack != nil {
-			holdBack = *o.holdBack
-		}
-		if reservoir, err = host.Reservoir(found.Memory, holdBack); err != nil {
-			return uplink.Sled{}, fmt.Errorf("--hold-back: %w", err)
-		}
-		if sled.ReservoirRAM > found.Memory {
-			return uplink.Sled{}, fmt.Errorf("--reservoir-ram is more than the host's %d MiB", found.Memory>>20)
-		}
-		if max(len(found.Accelerators), len(found.NICs)) > host.MaxDevices {
-			log.Warn("registering only the first devices of each class", "limit", host.MaxDevices)
-		}
-		threads, sled.CPU = found.Threads, found.CPU
-		sled.Accelerators = found.Accelerators[:min(len(found.Accelerators), host.MaxDevices)]
-		sled.NICs = found.NICs[:min(len(found.NICs), host.MaxDevices)]
-	}
-	sled.Threads, sled.ReservoirRAM = cmp.Or(sled.Threads, threads), cmp.Or(sled.ReservoirRAM, reservoir)
-	return sled, nil
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/sledsched/sledsched"
 	"github.com/sledsched/sledsched/client"
 	"github.com/sledsched/sledsched/internal/envflag"
-	"github.com/sledsched/sledsched/internal/strictjson"
 )
 
 // app is one run of the program.
@@ -85,58 +84,6 @@ func (a *app) rootCommand() *cobra.Command {
 	section("Files", a.applyCommand(), a.translateCommand())
 	root.AddCommand(a.serverCommand())
 	return root
-}
-
-// parent returns a command that only holds others.
-func parent(use, short string, children ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ArbitraryArgs, DisableFlagsInUseLine: true}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		var names []string
-		for _, child := range cmd.Commands() {
-			names = append(names, child.Name())
-		}
-		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strictjson.Nearest(args[0], names))
-	}
-	cmd.AddCommand(children...)
-	return cmd
-}
-
-// offline returns a command that needs no server. Its arguments are as use shows them: each word after the first is
-// required unless it is in brackets, and one that ends in dots may repeat.
-func (a *app) offline(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
-	words := strings.Fields(use)[1:]
-	return &cobra.Command{
-		Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < len(words) && !strings.HasPrefix(words[len(args)], "[") {
-				return fmt.Errorf("%s is missing", strings.TrimSuffix(words[len(args)], "..."))
-			}
-			if len(args) > len(words) && !strings.Contains(use, "...") {
-				return fmt.Errorf("unexpected argument %q", args[len(words)])
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.readEnv(cmd); err != nil {
-				return err
-			}
-			a.began = true
-			return run(cmd.Context(), args)
-		},
-	}
-}
-
-// command is offline for a command that calls the server.
-func (a *app) command(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
-	return a.offline(use, short, func(ctx context.Context, args []string) error {
-		if err := a.connect(); err != nil {
-			return usageError{err}
-		}
-		return run(ctx, args)
-	})
 }
 
 func (a *app) connect() (err error) {

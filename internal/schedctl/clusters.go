@@ -1,83 +1,14 @@
 package schedctl
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sledsched/sledsched/client"
-	"github.com/sledsched/sledsched/internal/schedctl/clusterorder"
 )
-
-func (a *app) hostClasses() resource[client.HostClass, client.HostClassSettings] {
-	return resource[client.HostClass, client.HostClassSettings]{
-		app: a, noun: "host class", plural: "host classes",
-		all:    lister(a, (*client.Client).AllHostClasses, &client.ListHostClassesParams{Limit: pageSize}),
-		get:    getter(a, (*client.Client).GetHostClass),
-		create: creator(a, (*client.Client).CreateHostClass),
-		remove: remover(a, (*client.Client).DeleteHostClass),
-		update: func(ctx context.Context, name string, s client.HostClassSettings, mask, etag string) (*client.HostClass, error) {
-			return a.api.UpdateHostClass(ctx, name, s, &client.UpdateHostClassParams{UpdateMask: mask, IfMatch: etag})
-		},
-		name:    func(c client.HostClass) string { return c.Name },
-		columns: "NAME,DESCRIPTION",
-		row:     func(c client.HostClass) []any { return []any{c.Name, brief(c.Description)} },
-		describe: func(v *view, c client.HostClass) {
-			v.field("Name", c.Name)
-			v.field("Description", c.Description)
-			v.record(c.ID, c.CreatedAt, c.UpdatedAt)
-		},
-	}
-}
-
-func (a *app) hostClassCommand() *cobra.Command {
-	r := a.hostClasses()
-	return r.parentCommand("Name the kinds of sled that clusters hold whole", r.listCommand(), r.showCommand(), r.deleteCommand(), r.setCommand(""),
-		r.createCommand("  schedctl host-class create h100_x8 description='Eight H100s and 2 TiB'"))
-}
-
-func (a *app) templateCommand() *cobra.Command {
-	r := resource[client.ClusterTemplate, client.ClusterTemplateSettings]{
-		app: a, noun: "cluster template", plural: "cluster templates",
-		all:    lister(a, (*client.Client).AllClusterTemplates, &client.ListClusterTemplatesParams{Limit: pageSize}),
-		get:    getter(a, (*client.Client).GetClusterTemplate),
-		create: creator(a, (*client.Client).CreateClusterTemplate),
-		remove: remover(a, (*client.Client).DeleteClusterTemplate),
-		update: func(ctx context.Context, name string, s client.ClusterTemplateSettings, mask, etag string) (*client.ClusterTemplate, error) {
-			return a.api.UpdateClusterTemplate(ctx, name, s, &client.UpdateClusterTemplateParams{UpdateMask: mask, IfMatch: etag})
-		},
-		name:    func(t client.ClusterTemplate) string { return t.Name },
-		columns: "NAME,NODE SETS,DESCRIPTION",
-		row: func(t client.ClusterTemplate) []any {
-			sizes := each(setNames(t.NodeSets), func(name string) string { return fmt.Sprint(name, " ", orZero(t.NodeSets[name].Size)) })
-			return []any{t.Name, sizes, brief(t.Description)}
-		},
-		describe: func(v *view, t client.ClusterTemplate) {
-			v.field("Name", t.Name)
-			v.field("Description", t.Description)
-			v.record(t.ID, t.CreatedAt, t.UpdatedAt)
-			v.gap()
-			v.header("NODE SET,OF,SIZE,SPREAD")
-			for _, name := range setNames(t.NodeSets) {
-				set := t.NodeSets[name]
-				v.row(name, madeOf(set), orZero(set.Size), set.Spread)
-			}
-		},
-	}
-	return r.parentCommand("Define the node sets of clusters", r.listCommand(), r.showCommand(), r.deleteCommand(),
-		r.createCommand("  schedctl cluster-template create ml node-set.gpu.host-class=h100_x8 node-set.gpu.size=2"),
-		r.setCommand("  schedctl cluster-template set ml node-set.gpu.spread=rack"))
-}
-
-func setNames(sets client.NodeSets) []string { return slices.Sorted(maps.Keys(sets)) }
-
-func madeOf(set client.NodeSet) string {
-	return cmp.Or(when(set.HostClass != "", "host class "+set.HostClass), "instance type "+set.InstanceType)
-}
 
 func (a *app) clusters() resource[client.Cluster, client.ClusterSettings] {
 	return resource[client.Cluster, client.ClusterSettings]{
@@ -159,72 +90,4 @@ func (a *app) createCluster(ctx context.Context, settings client.ClusterSettings
 		return errAnswerIsNo
 	}
 	return nil
-}
-
-func (a *app) importClusterCommand() *cobra.Command {
-	var name string
-	r := a.clusters()
-	cmd := a.command("import FILE", "Create or resize a cluster from a ClusterOrder", func(ctx context.Context, args []string) error {
-		data, err := a.readFile(args[0])
-		if err != nil {
-			return err
-		}
-		order, notes, err := clusterorder.Read(data)
-		if err != nil {
-			return inFile(args[0], err)
-		}
-		if name = cmp.Or(name, order.Metadata.Name); name == "" {
-			return usagef("%s has no metadata.name; name the cluster with --name", fileName(args[0]))
-		}
-		for _, note := range notes {
-			a.notef("Not carried over: %s", note)
-		}
-		var etag string
-		existing, err := r.get(ctx, name, client.ReadETag(&etag))
-		var sets client.NodeSets
-		if err == nil {
-			sets = existing.Spec.NodeSets
-		} else if client.CodeOf(err) != client.ErrorCodeNotFound {
-			return err
-		} else if template, err := a.api.GetClusterTemplate(ctx, order.Spec.TemplateID, nil); err != nil {
-			return err
-		} else {
-			sets = template.NodeSets
-		}
-		settings := client.ClusterSettings{Name: name, Spec: client.ClusterSpec{Template: order.Spec.TemplateID}}
-		if settings.Spec.NodeSets, err = order.Spec.Sizes(sets); err != nil {
-			return inFile(args[0], err)
-		}
-		if existing != nil {
-			return r.printDetails(r.update(ctx, name, settings, "", etag))
-		}
-		return a.createCluster(ctx, settings)
-	})
-	cmd.Long = cmd.Short + ".\n\nEach of its nodeRequests sizes the one node set of that host class."
-	cmd.Flags().StringVar(&name, "name", "", "the cluster's name, in place of metadata.name")
-	a.waitFlag(cmd)
-	return takesFile(cmd)
-}
-
-func (a *app) exportClusterCommand() *cobra.Command {
-	var apiVersion string
-	cmd := a.clusters().action("export NAME", "Print a cluster as a ClusterOrder", func(ctx context.Context, args []string) error {
-		cluster, err := a.api.GetCluster(ctx, args[0], nil)
-		if err != nil {
-			return err
-		}
-		order, notes, err := clusterorder.Export(*cluster)
-		if err != nil {
-			return err
-		}
-		for _, note := range notes {
-			a.notef("Note: %s", note)
-		}
-		if order.APIVersion = apiVersion; a.format == "table" {
-			a.format = "yaml"
-		}
-		return a.print(order, nil)
-	})
-	cmd.Flags().StringVar(&apiVersion, "api-version", clusterorder.APIVersion, "the group and version that your operator serves")
-	return cmd
 }

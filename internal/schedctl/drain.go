@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -111,5 +112,15 @@ func (v *view) moves(moves []client.Move) {
 	}
 	for _, move := range moves {
 		v.row(move.Project, move.Instance, move.From, move.To, move.State)
+	}
+}
+
+// pause waits between two readings of something in progress.
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(250 * time.Millisecond):
+		return nil
 	}
 }

@@ -5,49 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/sledsched/sledsched/internal/schedctl/document"
 )
-
-// isUnsafe reports whether a terminal might act on r, or reorder the text around it.
-func isUnsafe(r rune) bool {
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
-}
-
-// escape spells unsafe characters as JSON does, so that it may also be applied to JSON.
-func escape(text, except string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if isUnsafe(r) && !strings.ContainsRune(except, r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-// terminal stands before both output streams, so that no text can carry an escape sequence.
-type terminal struct{ io.Writer }
-
-func (t terminal) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(t.Writer, escape(string(p), "\n\t")); err != nil {
-		return 0, err
-	}
-	return len(p), nil
-}
-
-// oneLine keeps a value from passing for further lines or cells.
-func oneLine(text string) string {
-	return escape(strings.NewReplacer("\n", " ", "\t", " ").Replace(text), "")
-}
 
 // notef writes a line of progress or advice to standard error.
 func (a *app) notef(format string, args ...any) {
@@ -103,45 +67,4 @@ func unquote(node *yaml.Node) {
 // items is how a list is written as JSON or YAML.
 type items[T any] struct {
 	Items []T `json:"items"`
-}
-
-// view is output for people. Neighbouring rows line up, and a line ends their table.
-type view struct{ text strings.Builder }
-
-func (v *view) linef(format string, args ...any) {
-	v.text.WriteString(oneLine(fmt.Sprintf(format, args...)) + "\n")
-}
-
-func (v *view) row(cells ...any) {
-	for i, cell := range cells {
-		if i > 0 {
-			v.text.WriteByte('\t')
-		}
-		v.text.WriteString(cmp.Or(oneLine(fmt.Sprint(cell)), "-"))
-	}
-	v.text.WriteByte('\n')
-}
-
-// header begins a table, whose columns' names are separated by commas.
-func (v *view) header(columns string) {
-	v.text.WriteString(strings.ReplaceAll(columns, ",", "\t") + "\n")
-}
-
-// field shows a value if there is one.
-func (v *view) field(name string, value any) {
-	if fmt.Sprint(value) != "" {
-		v.row(name+":", value)
-	}
-}
-
-func (v *view) section(title string) { v.text.WriteString("\n" + oneLine(title) + "\n") }
-
-func (v *view) gap() { v.text.WriteByte('\n') }
-
-func (v *view) String() string {
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	_, _ = io.WriteString(w, v.text.String()) // a Builder takes everything
-	_ = w.Flush()
-	return aligned.String()
 }

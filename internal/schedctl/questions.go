@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sledsched/sledsched/client"
-	"github.com/sledsched/sledsched/internal/schedctl/document"
 )
 
 // answer prints the reply to a question, which is "no" if it holds a refusal.
@@ -102,103 +100,6 @@ func (a *app) capacityCommand() *cobra.Command {
 			row("bandwidth", func(x client.Amounts) any { return bandwidth(x.NICMbps) })
 		})
 	})
-}
-
-func (a *app) risksCommand() *cobra.Command {
-	params := client.ListRisksParams{FailureDomain: client.FailureDomainSled}
-	cmd := a.command("risks [DOMAIN]", "Which sled, rack or zone can we not afford to lose?", func(ctx context.Context, args []string) error {
-		params.Domain = strings.Join(args, "")
-		risks, err := client.Collect(a.api.AllRisks(ctx, &params))
-		if err != nil {
-			return err
-		}
-		slices.SortStableFunc(risks, func(x, y client.Risk) int { return cmp.Compare(y.StrandedCount, x.StrandedCount) })
-		return a.print(items[client.Risk]{risks}, func(v *view) { v.risks(risks, params) })
-	})
-	cmd.Long = cmd.Short + "\n\nDOMAIN is one sled, zone, or rack written ZONE/RACK, whose stranded instances are then all named."
-	cmd.Example = "  schedctl risks --failure-domain rack"
-	choiceFlag(cmd, &params.FailureDomain, "failure-domain", "what to lose", "sled", "rack", "zone")
-	return cmd
-}
-
-func (v *view) risks(risks []client.Risk, params client.ListRisksParams) {
-	name := func(s client.StrandedInstance) string { return s.Project + "/" + s.Instance }
-	safe := 0
-	for i, risk := range risks {
-		if risk.StrandedCount == 0 {
-			safe++
-			continue
-		}
-		if i == 0 {
-			v.header(strings.ToUpper(string(params.FailureDomain)) + ",INSTANCES,STRANDED,WHICH")
-		}
-		v.row(risk.Domain, risk.Instances, risk.StrandedCount, few(strings.Split(each(risk.Stranded, name), ", ")))
-		if params.Domain != "" {
-			list(v, "Stranded:", risk.Stranded, func(s client.StrandedInstance) { v.row("  "+name(s), s.Code) })
-		}
-	}
-	if safe == len(risks) {
-		v.linef("Losing %s would strand no instance.", cmp.Or(params.Domain, "any one "+string(params.FailureDomain)))
-	} else if safe > 0 {
-		v.linef("Losing any other one %s would strand no instance.", params.FailureDomain)
-	}
-}
-
-func (a *app) makeRoomCommand() *cobra.Command {
-	var file string
-	var apply bool
-	cmd := a.command("make-room [INSTANCE] [KEY=VALUE...]", "Which few moves would make this instance fit?", func(ctx context.Context, args []string) error {
-		var request client.RoomRequest
-		if len(args) > 0 && !document.IsAttribute(args[0]) {
-			args[0] = "instance=" + args[0]
-		}
-		if _, err := a.readSettings(&request, file, args); err != nil {
-			return err
-		}
-		plan, err := a.api.PlanRoom(ctx, request, nil)
-		if err == nil && apply {
-			err = a.carryOut(ctx, plan.Moves)
-		}
-		if err != nil {
-			return err
-		}
-		return a.answer(plan, plan.Refusal, func(v *view) {
-			if len(plan.Moves) == 0 {
-				v.linef("It fits already, on %s.", orZero(plan.Sled))
-				return
-			}
-			v.linef("It fits on %s after %s, in this order.", orZero(plan.Sled), count(len(plan.Moves), "move"))
-			v.moves(plan.Moves)
-		})
-	})
-	cmd.Long = cmd.Short + "\n\nName a stopped instance, or describe a new one with attributes."
-	cmd.Example = "  schedctl make-room db-1 --apply\n  schedctl make-room ncpus=96 memory=512GiB"
-	cmd.Flags().BoolVar(&apply, "apply", false, "also make the moves, one after another")
-	return takesSettings[client.InstanceCreate](cmd, &file, a.instances().names)
-}
-
-// carryOut makes each move once the one before has ended, since it may need the room that this frees.
-func (a *app) carryOut(ctx context.Context, moves []client.Move) error {
-	for i, move := range moves {
-		a.notef("Move %d of %d: %s from %s to %s", i+1, len(moves), move.Instance, move.From, move.To)
-		instance, err := a.api.MigrateInstance(ctx, move.Instance, client.Migration{Sled: move.To}, &client.MigrateInstanceParams{Project: move.Project}, a.sagaProgress())
-		if err == nil && instance.Target != nil {
-			a.notef("  move it yourself, then run: %s", a.completeHint(move.Project, move.Instance))
-		}
-		for err == nil && instance.Target != nil {
-			if err = pause(ctx); err == nil {
-				instance, err = a.api.GetInstance(ctx, move.Instance, &client.GetInstanceParams{Project: move.Project})
-			}
-		}
-		if err != nil {
-			return err
-		}
-		if orZero(instance.Sled) != move.To {
-			return fmt.Errorf("%s did not move to %s", move.Instance, move.To)
-		}
-		moves[i].State = client.MoveStateDone
-	}
-	return nil
 }
 
 func (a *app) violationsCommand() *cobra.Command {

@@ -63,13 +63,3 @@ func (v *view) refusal(cause *client.Cause) {
 	})
 	list(v, "Any one of these would let it start now:", e.Relax, func(r client.Relaxation) { v.linef("  %s", r.Detail) })
 }
-
-// list draws a titled section, unless it would be empty.
-func list[T any](v *view, title string, entries []T, draw func(T)) {
-	for i, entry := range entries {
-		if i == 0 {
-			v.section(title)
-		}
-		draw(entry)
-	}
-}

@@ -205,8 +205,14 @@ func (r resource[T, S]) deleteCommand() *cobra.Command {
 	})
 }
 
-func (v *view) record(id any, created, updated time.Time) {
-	v.field("ID", id)
-	v.field("Created", timestamp(created))
-	v.field("Changed", when(!updated.Equal(created), timestamp(updated)))
+// first ends a sequence after n items, unless n is 0.
+func first[T any](n int, all iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		taken := 0
+		for item, err := range all {
+			if taken++; !yield(item, err) || taken == n {
+				return
+			}
+		}
+	}
 }

@@ -96,3 +96,21 @@ func amounts(a, asked client.Amounts) string {
 		when(asked.Accelerators > 0, ", "+decimal(a.Accelerators)+" accelerator"+when(a.Accelerators != 1, "s")) +
 		when(asked.NICMbps > 0, ", "+bandwidth(a.NICMbps))
 }
+
+// brief cuts a description down for a table.
+func brief(text string) string {
+	const limit = 60
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-3]) + "..."
+	}
+	return text
+}
+
+// few names the first of a long list. The JSON output has them all.
+func few(names []string) string {
+	const limit = 8
+	if len(names) > limit {
+		return strings.Join(names[:limit], ", ") + " and " + count(len(names)-limit, "other")
+	}
+	return strings.Join(names, ", ")
+}

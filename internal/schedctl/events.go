@@ -1,0 +1,74 @@
+package schedctl
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched/client"
+)
+
+func (a *app) eventsCommand() *cobra.Command {
+	filter := client.ListEventsParams{Limit: pageSize}
+	var follow bool
+	var limit uint16
+	cmd := a.command("events", "Who did what?", func(ctx context.Context, _ []string) error {
+		if follow {
+			filter.After = cmp.Or(filter.After, "now")
+			return a.followEvents(ctx, &filter)
+		}
+		filter.NewestFirst = filter.After == ""
+		events, err := client.Collect(first(int(limit), a.api.AllEvents(ctx, &filter)))
+		if err != nil {
+			return err
+		}
+		if filter.NewestFirst {
+			slices.Reverse(events)
+		}
+		return a.print(items[client.Event]{events}, func(v *view) {
+			v.header("ID,TIME,TYPE,NAME,ACTOR,DETAIL")
+			for _, e := range events {
+				v.row(e.ID, timestamp(e.Time), e.Type, subject(e), e.Actor, eventDetail(e))
+			}
+		})
+	})
+	cmd.Aliases = []string{"event"}
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "print events as they happen, until interrupted")
+	cmd.Flags().Uint16Var(&limit, "limit", 50, "the most to list, or 0 for all")
+	cmd.Flags().StringVar(&filter.After, "after", "", "begin after the event with this `id`; by default the latest are listed")
+	cmd.Flags().StringVar(&filter.Type, "type", "", "only those of a type such as instance.refused, or about a kind such as sled")
+	cmd.Flags().StringVar(&filter.Name, "name", "", "only those about objects of this name")
+	return cmd
+}
+
+func subject(e client.Event) string { return when(e.Project != "", e.Project+"/") + e.Name }
+
+func eventDetail(e client.Event) string {
+	return phrase(when(e.Sled != "" && e.Sled != e.Name, "on "+e.Sled), cmp.Or(e.Detail, orZero(e.Error).Detail))
+}
+
+// followEvents prints a line of text or JSON, or a YAML document, for each event.
+func (a *app) followEvents(ctx context.Context, filter *client.ListEventsParams) error {
+	for e, err := range a.api.StreamEvents(ctx, filter) {
+		switch {
+		case ctx.Err() != nil:
+			return nil // that is how following ends
+		case err != nil:
+		case a.format == "json":
+			err = json.NewEncoder(a.out).Encode(e)
+		default:
+			fmt.Fprint(a.out, when(a.format == "yaml", "---\n"))
+			err = a.print(e, func(v *view) {
+				v.linef("%s  %s  %-20s  %s", e.ID, timestamp(e.Time), e.Type, phrase(subject(e), "by "+e.Actor, eventDetail(e)))
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package schedctl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sledsched/sledsched/client"
+)
+
+func (a *app) projects() resource[client.Project, client.ProjectSettings] {
+	return resource[client.Project, client.ProjectSettings]{
+		app: a, noun: "project", plural: "projects",
+		all:    lister(a, (*client.Client).AllProjects, &client.ListProjectsParams{Limit: pageSize}),
+		get:    getter(a, (*client.Client).GetProject),
+		create: creator(a, (*client.Client).CreateProject),
+		remove: remover(a, (*client.Client).DeleteProject),
+		update: func(ctx context.Context, name string, s client.ProjectSettings, mask, etag string) (*client.Project, error) {
+			return a.api.UpdateProject(ctx, name, s, &client.UpdateProjectParams{UpdateMask: mask, IfMatch: etag})
+		},
+		name:    func(p client.Project) string { return p.Name },
+		columns: "NAME,THREADS,MEMORY,ACCELERATORS,INSTANCES,DESCRIPTION",
+		row:     func(p client.Project) []any { return append(append([]any{p.Name}, quotas(p)...), brief(p.Description)) },
+		describe: func(v *view, p client.Project) {
+			v.field("Name", p.Name)
+			v.field("Description", p.Description)
+			for i, used := range quotas(p) {
+				v.field([]string{"Threads", "Memory", "Accelerators", "Instances"}[i], used)
+			}
+			v.record(p.ID, p.CreatedAt, p.UpdatedAt)
+		},
+	}
+}
+
+func quotas(p client.Project) []any {
+	return []any{
+		quota(p.Usage.Threads, p.Quota.Threads), quota(p.Usage.Memory, p.Quota.Memory),
+		quota(p.Usage.Accelerators, p.Quota.Accelerators), quota(p.Usage.Instances, p.Quota.Instances),
+	}
+}
+
+func quota[T any](used, limit *T) string {
+	if limit == nil {
+		return "no limit"
+	}
+	return fmt.Sprintf("%v of %v", orZero(used), *limit)
+}
+
+func (a *app) projectCommand() *cobra.Command {
+	r := a.projects()
+	return r.parentCommand("Separate tenants, and set their quotas", r.listCommand(), r.showCommand(), r.deleteCommand(),
+		r.createCommand("  schedctl project create ml quota.threads=512 quota.memory=4TiB"),
+		r.setCommand("  schedctl project set ml quota.accelerators=16 quota.threads="))
+}

@@ -1,0 +1,25 @@
+package schedctl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) serverCommand() *cobra.Command {
+	read := func(use, short string, get func(context.Context) (string, error)) *cobra.Command {
+		return a.command(use, short, func(ctx context.Context, _ []string) error {
+			text, err := get(ctx)
+			if err == nil {
+				_, err = fmt.Fprint(a.out, text)
+			}
+			return err
+		})
+	}
+	return parent("server", "Probe the scheduler",
+		read("health", "Check that the process is alive", func(ctx context.Context) (string, error) { return a.api.GetHealth(ctx, nil) }),
+		read("ready", "Check that it can serve", func(ctx context.Context) (string, error) { return a.api.GetReadiness(ctx, nil) }),
+		read("metrics", "Print its Prometheus metrics", func(ctx context.Context) (string, error) { return a.api.GetMetrics(ctx, nil) }),
+		read("openapi", "Print its API contract", func(ctx context.Context) (string, error) { return a.api.GetOpenAPI(ctx, nil) }))
+}
