@@ -8,122 +8,95 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/schedctl/grouproutes"
 )
 
-// groups is one of the two kinds of group, which have the same commands.
+// groups makes the commands of one of the two kinds of group.
 type groups struct {
 	resource[client.Group, client.GroupSettings]
-	policy   *client.GroupPolicy
-	instance *string
-
-	members func(ctx context.Context, group string) iter.Seq2[client.Instance, error]
-	member  func(ctx context.Context, group, instance string) (*client.Instance, error)
-	join    func(ctx context.Context, group, instance string) (*client.Group, error)
-	leave   func(ctx context.Context, group, instance string) error
+	kind client.GroupKind
 }
 
 func (a *app) affinityCommand() *cobra.Command {
-	filter := &client.ListAffinityGroupsParams{Limit: pageSize}
-	return groups{
-		resource: resource[client.Group, client.GroupSettings]{
-			app: a, noun: "affinity group", plural: "affinity groups",
-			all:    lister(a, (*client.Client).AllAffinityGroups, filter),
-			get:    getter(a, (*client.Client).GetAffinityGroup),
-			create: creator(a, (*client.Client).CreateAffinityGroup),
-			remove: remover(a, (*client.Client).DeleteAffinityGroup),
-			update: func(ctx context.Context, name string, s client.GroupSettings, mask, etag string) (*client.Group, error) {
-				return a.api.UpdateAffinityGroup(ctx, name, s, &client.UpdateAffinityGroupParams{UpdateMask: mask, IfMatch: etag})
-			},
-		},
-		policy: &filter.Policy, instance: &filter.Instance,
-		members: func(ctx context.Context, group string) iter.Seq2[client.Instance, error] {
-			return a.api.AllAffinityGroupMembers(ctx, group, &client.ListAffinityGroupMembersParams{Limit: pageSize})
-		},
-		member: func(ctx context.Context, group, instance string) (*client.Instance, error) {
-			return a.api.GetAffinityGroupMember(ctx, group, instance, nil)
-		},
-		join: func(ctx context.Context, group, instance string) (*client.Group, error) {
-			return a.api.AddAffinityGroupMember(ctx, group, instance, nil)
-		},
-		leave: func(ctx context.Context, group, instance string) error {
-			return a.api.RemoveAffinityGroupMember(ctx, group, instance, nil)
-		},
-	}.commands("Keep instances together", "  schedctl affinity-group create ring policy=fail failure-domain=rack")
+	return a.groupCommand(client.GroupKindAffinity, "Keep instances together",
+		"  schedctl affinity-group create ring policy=fail failure-domain=rack")
 }
 
 func (a *app) antiAffinityCommand() *cobra.Command {
-	filter := &client.ListAntiAffinityGroupsParams{Limit: pageSize}
-	return groups{
-		resource: resource[client.Group, client.GroupSettings]{
-			app: a, noun: "anti-affinity group", plural: "anti-affinity groups",
-			all:    lister(a, (*client.Client).AllAntiAffinityGroups, filter),
-			get:    getter(a, (*client.Client).GetAntiAffinityGroup),
-			create: creator(a, (*client.Client).CreateAntiAffinityGroup),
-			remove: remover(a, (*client.Client).DeleteAntiAffinityGroup),
-			update: func(ctx context.Context, name string, s client.GroupSettings, mask, etag string) (*client.Group, error) {
-				return a.api.UpdateAntiAffinityGroup(ctx, name, s, &client.UpdateAntiAffinityGroupParams{UpdateMask: mask, IfMatch: etag})
-			},
-		},
-		policy: &filter.Policy, instance: &filter.Instance,
-		members: func(ctx context.Context, group string) iter.Seq2[client.Instance, error] {
-			return a.api.AllAntiAffinityGroupMembers(ctx, group, &client.ListAntiAffinityGroupMembersParams{Limit: pageSize})
-		},
-		member: func(ctx context.Context, group, instance string) (*client.Instance, error) {
-			return a.api.GetAntiAffinityGroupMember(ctx, group, instance, nil)
-		},
-		join: func(ctx context.Context, group, instance string) (*client.Group, error) {
-			return a.api.AddAntiAffinityGroupMember(ctx, group, instance, nil)
-		},
-		leave: func(ctx context.Context, group, instance string) error {
-			return a.api.RemoveAntiAffinityGroupMember(ctx, group, instance, nil)
-		},
-	}.commands("Keep instances apart", "  schedctl anti-affinity-group create replicas policy=fail failure-domain=rack max-per-domain=2")
+	return a.groupCommand(client.GroupKindAntiAffinity, "Keep instances apart",
+		"  schedctl anti-affinity-group create replicas policy=fail failure-domain=rack max-per-domain=2")
 }
 
-func (g groups) commands(short, example string) *cobra.Command {
-	g.name = func(group client.Group) string { return group.Name }
-	g.columns = "NAME,POLICY,RULE,MEMBERS,SATISFIED"
-	g.row = func(group client.Group) []any {
-		return []any{group.Name, group.Policy, rule(group), group.MemberCount, yesNo(group.Satisfied)}
+func (a *app) groupCommand(kind client.GroupKind, short, example string) *cobra.Command {
+	filter := &client.ListAffinityGroupsParams{Limit: pageSize}
+	g := &groups{kind: kind}
+	g.resource = resource[client.Group, client.GroupSettings]{
+		app: a, noun: grouproutes.Noun(kind), plural: grouproutes.Noun(kind) + "s",
+		all: func(ctx context.Context) iter.Seq2[client.Group, error] { return g.routes().All(ctx, filter) },
+		get: func(ctx context.Context, name string, options ...client.CallOption) (*client.Group, error) {
+			return g.routes().Get(ctx, name, options...)
+		},
+		create: func(ctx context.Context, s client.GroupSettings) (*client.Group, error) {
+			return g.routes().Create(ctx, s, nil)
+		},
+		update: func(ctx context.Context, name string, s client.GroupSettings, mask, etag string) (*client.Group, error) {
+			return g.routes().Update(ctx, name, s, &client.UpdateAffinityGroupParams{UpdateMask: mask, IfMatch: etag})
+		},
+		remove:  func(ctx context.Context, name string) error { return g.routes().Delete(ctx, name) },
+		name:    func(group client.Group) string { return group.Name },
+		columns: "NAME,POLICY,RULE,MEMBERS,SATISFIED",
+		row: func(group client.Group) []any {
+			return []any{group.Name, group.Policy, rule(group), group.MemberCount, yesNo(group.Satisfied)}
+		},
+		describe: describeGroup,
 	}
-	g.describe = describeGroup
-	instances := g.instances()
-
 	list := g.listCommand()
-	choiceFlag(list, g.policy, "policy", "only those with this policy", "allow", "fail")
-	list.Flags().StringVar(g.instance, "instance", "", "only those that this instance belongs to")
-	completeFlag(list, "instance", instances.names)
+	choiceFlag(list, &filter.Policy, "policy", "only those with this policy", "allow", "fail")
+	list.Flags().StringVar(&filter.Instance, "instance", "", "only those that this instance belongs to")
+	completeFlag(list, "instance", a.instances().names)
 
-	members := g.command("members GROUP [INSTANCE]", "List a group's members, or check for one", func(ctx context.Context, args []string) error {
+	cmd := g.parentCommand(short, list, g.showCommand(), g.createCommand(example), g.setCommand(""), g.deleteCommand())
+	for _, child := range []*cobra.Command{g.membersCommand(), g.addCommand(), g.removeCommand()} {
+		cmd.AddCommand(completeArgs(child, g.names, a.instances().names))
+	}
+	return cmd
+}
+
+// routes can be called only once a command runs, since there is no client before.
+func (g *groups) routes() grouproutes.Routes { return grouproutes.Routes{API: g.api, Kind: g.kind} }
+
+func (g *groups) membersCommand() *cobra.Command {
+	return g.command("members GROUP [INSTANCE]", "List a group's members, or check for one", func(ctx context.Context, args []string) error {
 		if len(args) == 2 {
-			return instances.printRow(g.member(ctx, args[0], args[1]))
+			return g.instances().printRow(g.routes().Member(ctx, args[0], args[1]))
 		}
-		return instances.printAll(g.members(ctx, args[0]))
+		return g.instances().printAll(g.routes().Members(ctx, args[0], &client.ListAffinityGroupMembersParams{Limit: pageSize}))
 	})
-	add := g.command("add GROUP INSTANCE...", "Add instances to a group", func(ctx context.Context, args []string) (err error) {
+}
+
+func (g *groups) addCommand() *cobra.Command {
+	return g.command("add GROUP INSTANCE...", "Add instances to a group", func(ctx context.Context, args []string) (err error) {
 		var group *client.Group
 		for _, instance := range args[1:] {
-			if group, err = g.join(ctx, args[0], instance); err != nil {
+			if group, err = g.routes().Add(ctx, args[0], instance); err != nil {
 				return err
 			}
 			g.notef("Added %s to %s.", instance, args[0])
 		}
 		return g.printRow(group, nil)
 	})
-	remove := g.command("remove GROUP INSTANCE...", "Take instances out of a group", func(ctx context.Context, args []string) error {
+}
+
+func (g *groups) removeCommand() *cobra.Command {
+	return g.command("remove GROUP INSTANCE...", "Take instances out of a group", func(ctx context.Context, args []string) error {
 		for _, instance := range args[1:] {
-			if err := g.leave(ctx, args[0], instance); err != nil {
+			if err := g.routes().Remove(ctx, args[0], instance); err != nil {
 				return err
 			}
 			g.notef("Took %s out of %s.", instance, args[0])
 		}
 		return nil
 	})
-	cmd := g.parentCommand(short, list, g.showCommand(), g.createCommand(example), g.setCommand(""), g.deleteCommand())
-	for _, child := range []*cobra.Command{members, add, remove} {
-		cmd.AddCommand(completeArgs(child, g.names, instances.names))
-	}
-	return cmd
 }
 
 func rule(g client.Group) string {

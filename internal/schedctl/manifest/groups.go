@@ -10,59 +10,42 @@ import (
 
 	"github.com/sledsched/sledsched/client"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/schedctl/grouproutes"
 )
 
-type groupKind = kind[client.GroupSettings, client.Group]
-
-func affinityGroups(ctx context.Context, api *client.Client, project string) groupKind {
-	return groupKind{
-		noun: "affinity group", project: project,
-		existing: api.AllAffinityGroups(ctx, &client.ListAffinityGroupsParams{Project: project, Limit: pageSize}),
-		complete: func(s *client.GroupSettings) error {
-			if s.MaxPerDomain != 0 {
-				return errors.New("max_per_domain: is only for anti-affinity groups")
-			}
-			return completeGroup(s)
-		},
+func groups(ctx context.Context, routes grouproutes.Routes, project string) kind[client.GroupSettings, client.Group] {
+	return kind[client.GroupSettings, client.Group]{
+		noun: grouproutes.Noun(routes.Kind), project: project,
+		existing: routes.All(ctx, &client.ListAffinityGroupsParams{Project: project, Limit: pageSize}),
+		complete: func(s *client.GroupSettings) error { return completeGroup(routes.Kind, s) },
 		create: func(ctx context.Context, s client.GroupSettings) (*client.Group, error) {
-			return api.CreateAffinityGroup(ctx, s, &client.CreateAffinityGroupParams{Project: project})
+			return routes.Create(ctx, s, &client.CreateAffinityGroupParams{Project: project})
 		},
 		update: func(ctx context.Context, name string, s client.GroupSettings, mask string) (*client.Group, error) {
-			return api.UpdateAffinityGroup(ctx, name, s, &client.UpdateAffinityGroupParams{Project: project, UpdateMask: mask})
+			return routes.Update(ctx, name, s, &client.UpdateAffinityGroupParams{Project: project, UpdateMask: mask})
 		},
 	}
 }
 
-func antiAffinityGroups(ctx context.Context, api *client.Client, project string) groupKind {
-	return groupKind{
-		noun: "anti-affinity group", project: project,
-		existing: api.AllAntiAffinityGroups(ctx, &client.ListAntiAffinityGroupsParams{Project: project, Limit: pageSize}),
-		complete: func(s *client.GroupSettings) error {
-			s.MaxPerDomain = cmp.Or(s.MaxPerDomain, 1)
-			return completeGroup(s)
-		},
-		create: func(ctx context.Context, s client.GroupSettings) (*client.Group, error) {
-			return api.CreateAntiAffinityGroup(ctx, s, &client.CreateAntiAffinityGroupParams{Project: project})
-		},
-		update: func(ctx context.Context, name string, s client.GroupSettings, mask string) (*client.Group, error) {
-			return api.UpdateAntiAffinityGroup(ctx, name, s, &client.UpdateAntiAffinityGroupParams{Project: project, UpdateMask: mask})
-		},
+func completeGroup(kind client.GroupKind, s *client.GroupSettings) error {
+	if kind == client.GroupKindAntiAffinity {
+		s.MaxPerDomain = cmp.Or(s.MaxPerDomain, 1)
+	} else if s.MaxPerDomain != 0 {
+		return errors.New("max_per_domain: is only for anti-affinity groups")
 	}
-}
-
-func completeGroup(s *client.GroupSettings) error {
 	s.FailureDomain = cmp.Or(s.FailureDomain, client.FailureDomainSled)
 	return resource.First(resource.CheckNamed(s.Name, s.Description), required("policy", s.Policy))
 }
 
-func (p *Plan) addGroups(ctx context.Context, api *client.Client, kindIn func(context.Context, *client.Client, string) groupKind, items []Item[client.GroupSettings], own string) error {
+// addGroups plans the groups of one kind. Those that name no project are in own.
+func (p *Plan) addGroups(ctx context.Context, routes grouproutes.Routes, items []Item[client.GroupSettings], own string) error {
 	byProject := map[string][]Item[client.GroupSettings]{}
 	for _, item := range items {
 		project := cmp.Or(item.Project, own)
 		byProject[project] = append(byProject[project], item)
 	}
 	for _, project := range slices.Sorted(maps.Keys(byProject)) {
-		k := kindIn(ctx, api, project)
+		k := groups(ctx, routes, project)
 		if p.creates(nounProject, project) {
 			k.existing = func(func(client.Group, error) bool) {}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/schedctl/grouproutes"
 )
 
 // Action is what happens to an object.
@@ -57,14 +58,16 @@ type write struct {
 // the given one.
 func (m *Manifest) Plan(ctx context.Context, api *client.Client, project string) (*Plan, error) {
 	p := &Plan{Changes: []Change{}}
+	affinity := grouproutes.Routes{API: api, Kind: client.GroupKindAffinity}
+	antiAffinity := grouproutes.Routes{API: api, Kind: client.GroupKindAntiAffinity}
 	for _, step := range []func() error{
 		func() error { return p.addSleds(ctx, api, m.Sleds) },
 		func() error { return add(p, projects(ctx, api), m.Projects) },
 		func() error { return add(p, hostClasses(ctx, api), m.HostClasses) },
 		func() error { return add(p, instanceTypes(ctx, api), m.InstanceTypes) },
 		func() error { return add(p, templates(ctx, api, p), m.ClusterTemplates) },
-		func() error { return p.addGroups(ctx, api, affinityGroups, m.AffinityGroups, project) },
-		func() error { return p.addGroups(ctx, api, antiAffinityGroups, m.AntiAffinityGroups, project) },
+		func() error { return p.addGroups(ctx, affinity, m.AffinityGroups, project) },
+		func() error { return p.addGroups(ctx, antiAffinity, m.AntiAffinityGroups, project) },
 	} {
 		if err := step(); err != nil {
 			return nil, err
