@@ -22,8 +22,21 @@ const annotation = "envflag"
 // Variables are read after parsing and before any hook runs, so they satisfy
 // required flags and never appear in help as defaults.
 func Bind(cmd *cobra.Command, prefix string) {
-	annotate := func(flag *pflag.Flag) {
-		if _, bound := flag.Annotations[annotation]; bound || flag.Name == "help" {
+	Declare(cmd.PersistentFlags(), prefix)
+	Declare(cmd.Flags(), prefix)
+	if cmd.Runnable() {
+		readBeforeHooks(cmd)
+	}
+	for _, sub := range cmd.Commands() {
+		Bind(sub, prefix)
+	}
+}
+
+// Declare gives each of the flags a variable, which [Read] reads. It is for a
+// program in which only some flags have one; others use [Bind].
+func Declare(flags *pflag.FlagSet, prefix string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if _, declared := flag.Annotations[annotation]; declared || flag.Name == "help" {
 			return
 		}
 		name := strings.TrimSuffix(prefix, "_") + "_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
@@ -32,16 +45,7 @@ func Bind(cmd *cobra.Command, prefix string) {
 		}
 		flag.Annotations[annotation] = []string{name}
 		flag.Usage += " [$" + name + "]"
-	}
-	cmd.PersistentFlags().VisitAll(annotate)
-	cmd.Flags().VisitAll(annotate)
-
-	if cmd.Runnable() {
-		readBeforeHooks(cmd)
-	}
-	for _, sub := range cmd.Commands() {
-		Bind(sub, prefix)
-	}
+	})
 }
 
 // readBeforeHooks hangs the reading on the argument check, the only callback
@@ -56,14 +60,15 @@ func readBeforeHooks(cmd *cobra.Command) {
 		}
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if err := read(cmd.Flags()); err != nil {
+		if err := Read(cmd.Flags()); err != nil {
 			return err
 		}
 		return checkArgs(cmd, args)
 	}
 }
 
-func read(flags *pflag.FlagSet) error {
+// Read sets each declared flag that the command line left out from its variable.
+func Read(flags *pflag.FlagSet) error {
 	var errs []error
 	flags.VisitAll(func(flag *pflag.Flag) {
 		names := flag.Annotations[annotation]

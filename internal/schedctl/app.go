@@ -29,9 +29,8 @@ type app struct {
 	format                      string
 	timeout, wait               time.Duration
 
-	api     *client.Client // set by connect
-	readEnv func(*cobra.Command) error
-	began   bool // the command line was accepted
+	api   *client.Client // set by connect
+	began bool           // the command line was accepted
 }
 
 // Run carries out a command line, and returns the exit code.
@@ -64,9 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.VarP(&choice[string]{&a.format, []string{"table", "json", "yaml"}}, "output", "o", "table, json or yaml")
 	flags.DurationVar(&a.timeout, "timeout", 2*time.Minute, "how long the server may take over each reply, beyond any --wait")
 	// Only these flags have variables. One left in a shell must not set a later command's --zone or --dry-run.
-	envflag.Bind(root, "SCHEDCTL")
-	readEnv := root.Args
-	a.readEnv, root.Args = func(cmd *cobra.Command) error { return readEnv(cmd, nil) }, cobra.ArbitraryArgs
+	envflag.Declare(flags, "SCHEDCTL")
 	completeFlag(root, "output", cobra.FixedCompletions([]string{"table", "json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(root, "project", a.projects().names)
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sledsched/sledsched/internal/envflag"
 	"github.com/sledsched/sledsched/internal/strictjson"
 )
 
@@ -43,7 +44,7 @@ func (a *app) offline(use, short string, run func(ctx context.Context, args []st
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.readEnv(cmd); err != nil {
+			if err := envflag.Read(cmd.Flags()); err != nil {
 				return err
 			}
 			a.began = true

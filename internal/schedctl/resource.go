@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sledsched/sledsched/client"
+	"github.com/sledsched/sledsched/internal/envflag"
 	"github.com/sledsched/sledsched/internal/schedctl/document"
 )
 
@@ -66,7 +67,7 @@ func (r resource[T, S]) parentCommand(short string, children ...*cobra.Command) 
 
 // names completes the name of an object from the server.
 func (r resource[T, S]) names(cmd *cobra.Command, args []string, prefix string) (names []string, _ cobra.ShellCompDirective) {
-	if r.readEnv(cmd) != nil || r.connect() != nil {
+	if envflag.Read(cmd.Flags()) != nil || r.connect() != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
