@@ -126,7 +126,8 @@ func (c *caller) do(ctx context.Context, r request, insist bool) result {
 		case !doubt:
 			return end(judge.Refused)
 		default:
-			if refusals++; refusals == triesToSettleDoubt {
+			refusals++
+			if refusals == triesToSettleDoubt {
 				return end(judge.Unknown)
 			}
 		}
@@ -195,7 +196,8 @@ func list[T any](ctx context.Context, c *caller, path string) (all []T, err erro
 	query.Set("limit", "1000")
 	for {
 		next, err := get[page[T]](ctx, c, path+"?"+query.Encode())
-		if all = append(all, next.Items...); err != nil || next.NextPage == "" {
+		all = append(all, next.Items...)
+		if err != nil || next.NextPage == "" {
 			return all, err
 		}
 		query.Set("page_token", next.NextPage)

@@ -93,7 +93,8 @@ func (c *campaign) work(ctx context.Context) error {
 	clients.Go(func() { c.showProgress(faulting) })
 
 	err := c.inflict(ctx)
-	if healed(); err != nil {
+	healed()
+	if err != nil {
 		abandon()
 	}
 	for c.progress() < 1 && ctx.Err() == nil {
@@ -101,7 +102,8 @@ func (c *campaign) work(ctx context.Context) error {
 	}
 	impatience := time.AfterFunc(c.settle, abandon)
 	clients.Wait()
-	if c.worked = time.Since(c.began); !impatience.Stop() {
+	c.worked = time.Since(c.began)
+	if !impatience.Stop() {
 		c.recorder.report(judge.Settles.Broken("some clients had no answer %v after the last fault", c.settle))
 	}
 	return err

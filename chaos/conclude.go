@@ -142,7 +142,8 @@ func (c *campaign) takeStock(ctx context.Context) ([]judge.Violation, error) {
 	}
 	unseen := maps.Clone(r.history.Instances)
 	for _, inst := range instances {
-		if delete(unseen, *inst.Name); inst.Node == nil {
+		delete(unseen, *inst.Name)
+		if inst.Node == nil {
 			r.operation(sighting(inst, called, r.now()))
 		}
 	}

@@ -141,7 +141,8 @@ func (c *campaign) populate(ctx context.Context) error {
 	}
 	for registered := 0; registered < len(c.lab.Agents); sleep(ctx, restPoll) {
 		sleds, err := list[wire.Sled](ctx, c.admin, "/v1/sleds?health=healthy")
-		if registered = len(sleds); err != nil {
+		registered = len(sleds)
+		if err != nil {
 			return fmt.Errorf("wait for the agents to register: %w", err)
 		}
 	}

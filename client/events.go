@@ -46,7 +46,8 @@ func (s *eventStream) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if s.params.After = ""; len(latest.Items) > 0 {
+		s.params.After = ""
+		if len(latest.Items) > 0 {
 			s.params.After = latest.Items[0].ID
 		}
 	}
@@ -99,7 +100,8 @@ func (s *eventStream) read(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if data, s.params.After = nil, event.ID; !s.yield(*event, nil) {
+			data, s.params.After = nil, event.ID
+			if !s.yield(*event, nil) {
 				return nil
 			}
 		}

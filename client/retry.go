@@ -36,7 +36,8 @@ func Retry[T any](ctx context.Context, policy RetryPolicy, try func(key string) 
 		result, err := try(key)
 		if IsRetryable(err) && attempt != policy.MaxAttempts {
 			pause := policy.delay(attempt, err)
-			if last = err; policy.OnRetry != nil {
+			last = err
+			if policy.OnRetry != nil {
 				policy.OnRetry(err, pause)
 			}
 			if err = sleep(ctx, pause); err == nil {

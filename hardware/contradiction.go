@@ -48,7 +48,8 @@ type refutation struct {
 // refute returns the conflicts that keep terms from holding together with the
 // constraints already held, or nil.
 func (s *refutation) refute(held []*expr.Leaf, terms []*expr.Node) [][]*expr.Leaf {
-	if s.budget -= len(held) + len(terms); s.budget < 0 {
+	s.budget -= len(held) + len(terms)
+	if s.budget < 0 {
 		return nil
 	}
 	var conflicts [][]*expr.Leaf
@@ -66,7 +67,8 @@ func (s *refutation) refute(held []*expr.Leaf, terms []*expr.Node) [][]*expr.Lea
 				}
 			}
 		default:
-			held, changed = append(held, term.Leaf), append(changed, term.Leaf.Path())
+			held = append(held, term.Leaf)
+			changed = append(changed, term.Leaf.Path())
 		}
 	}
 	byPath := map[string][]*expr.Leaf{}

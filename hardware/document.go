@@ -68,7 +68,8 @@ func markBareTags(root *node, text []byte) {
 		if r == '!' {
 			bangs[here] = true
 		}
-		if here.column++; strings.ContainsRune("\n\u0085\u2028\u2029", r) {
+		here.column++
+		if strings.ContainsRune("\n\u0085\u2028\u2029", r) {
 			here = place{here.line + 1, 1}
 		}
 	}
@@ -116,7 +117,8 @@ func syntaxError(err error, text []byte) *Error {
 		}
 	}
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```") {
 			e.Line = i + 1
 			return e.fix("remove this line, or start it with # to make it a comment")
 		}

@@ -178,7 +178,8 @@ func (f Facts) MarshalJSON() ([]byte, error) {
 		group, n := expr.Group(key), 1
 		if isPlural(group) {
 			var known bool
-			if n, known = f.count(group); n > 0 {
+			n, known = f.count(group)
+			if n > 0 {
 				out.slot(group, n-1, true)
 			} else if known {
 				out[group] = []object{}

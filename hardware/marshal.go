@@ -85,7 +85,8 @@ func encodeNode(n *expr.Node) object {
 			blockFor(l.Path(), l.Type == expr.SetList || l.Type == expr.Entry).put(l)
 		}
 	}
-	switch blocks = append(blocks, choices...); len(blocks) {
+	blocks = append(blocks, choices...)
+	switch len(blocks) {
 	case 0:
 		return object{}
 	case 1:

@@ -227,7 +227,8 @@ func (p *parser) entries(n *node, group string) ([]*expr.Leaf, *Error) {
 func (p *parser) values(n *node, key string, index int) ([]*expr.Leaf, *Error) {
 	scalars := []*node{n}
 	if expr.Keys[key] == expr.SetList {
-		if scalars = items(n); n.Kind != yaml.SequenceNode {
+		scalars = items(n)
+		if n.Kind != yaml.SequenceNode {
 			return nil, errorf("expected a list, found %s", describe(n)).
 				fix("write ['%s']", cmp.Or(input.Clip(n.Value), "...")).at(n, key)
 		}
@@ -258,7 +259,8 @@ func (p *parser) leaf(n *node, key string, index int, text string) (*expr.Leaf, 
 	if err != nil {
 		return nil, err.at(n, pathOf(key, index))
 	}
-	switch l.Op = op; {
+	l.Op = op
+	switch {
 	case op == expr.Match, op == expr.NotMatch:
 		var size int
 		if l.Pattern, size, err = compilePattern(l.Value); err != nil {

@@ -59,7 +59,8 @@ func (r Requirement) Without(failed []Failure) Requirement {
 // case: x86_64 for amd64, aarch64 for arm64, ppc64le for ppc64el. Matching
 // applies it to both the requirement and the facts.
 func NormalizeArch(s string) string {
-	switch s = strings.ToLower(strings.TrimSpace(s)); s {
+	s = strings.ToLower(strings.TrimSpace(s))
+	switch s {
 	case "amd64", "x86-64", "x64":
 		return "x86_64"
 	case "arm64":

@@ -91,7 +91,8 @@ func parseValue(key, value string) (*expr.Leaf, *Error) {
 		}
 	default:
 		if key == "boot.method" {
-			if l.Value = strings.ToLower(value); l.Value != "bios" && l.Value != "uefi" {
+			l.Value = strings.ToLower(value)
+			if l.Value != "bios" && l.Value != "uefi" {
 				err = errorf("%q is not a boot method", input.Clip(value)).fix("write bios or uefi")
 			}
 		}

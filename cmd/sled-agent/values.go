@@ -65,7 +65,8 @@ func each(parse parser) parser {
 func pairs(text string, set func(key, value string) error) error {
 	for pair := range strings.SplitSeq(text, ",") {
 		key, value, ok := strings.Cut(pair, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
+		key = strings.TrimSpace(key)
+		if !ok || key == "" {
 			return fmt.Errorf("expected KEY=VALUE, not %q", pair)
 		}
 		if err := set(key, strings.TrimSpace(value)); err != nil {

@@ -69,7 +69,8 @@ func AWS(r hardware.Requirement, types []EC2Type, opts Options) (Result, error) 
 	for terms := range root.Variants(expr.ListedOnly) { // Parse has capped these
 		if !contradictory(terms) {
 			n, request := planDevices(terms, opts)
-			needs, requests = append(needs, n), append(requests, request)
+			needs = append(needs, n)
+			requests = append(requests, request)
 		}
 	}
 	if len(needs) == 0 {

@@ -25,7 +25,8 @@ func build(target string, r hardware.Requirement, opts Options, render func(*bui
 	var result Result
 	tried := 0
 	for terms := range root.Variants(expr.Every) {
-		if tried++; tried > maxVariants {
+		tried++
+		if tried > maxVariants {
 			if best != nil && opts.Lossy {
 				break
 			}

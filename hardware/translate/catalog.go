@@ -70,7 +70,8 @@ func (c *Catalog[T]) addPage(page json.RawMessage, f format[T]) error {
 	c.Partial = false
 	if page[0] != '[' {
 		wrapper := newRecord(page, "", new(error))
-		if _, list = wrapper.take(f.wrappers...); list == nil && wrapper.has(f.marker) {
+		_, list = wrapper.take(f.wrappers...)
+		if list == nil && wrapper.has(f.marker) {
 			list = page
 		}
 		if list == nil {

@@ -62,7 +62,8 @@ func extendLike(prefixes []likePrefix, re *syntax.Regexp) []likePrefix {
 		}
 		for _, sub := range re.Sub {
 			branch := extendLike(prefixes, sub)
-			if all = append(all, branch...); branch == nil || len(all) > maxLikePatterns {
+			all = append(all, branch...)
+			if branch == nil || len(all) > maxLikePatterns {
 				return nil
 			}
 		}

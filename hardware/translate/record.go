@@ -50,7 +50,8 @@ func (r *record) fail(name, format string, args ...any) {
 	if *r.err != nil {
 		return
 	}
-	if *r.err = fmt.Errorf(format, args...); r.path+name != "" {
+	*r.err = fmt.Errorf(format, args...)
+	if r.path+name != "" {
 		*r.err = fmt.Errorf("%s%s: %w", r.path, name, *r.err)
 	}
 }

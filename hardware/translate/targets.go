@@ -47,7 +47,8 @@ func Targets() []Target {
 func Run(target string, r hardware.Requirement, catalog []byte, opts Options) (Result, error) {
 	var names []string
 	for _, t := range translators {
-		switch names = append(names, t.Name); {
+		names = append(names, t.Name)
+		switch {
 		case !strings.EqualFold(t.Name, target):
 		case t.Catalog != "" && len(catalog) == 0:
 			return Result{}, fmt.Errorf("%s needs a catalogue: the output of %s", t.Name, t.Catalog)

@@ -232,7 +232,7 @@ func readUpdate[W, R any](c *call, required ...string) (update[W], error) {
 	outputOnly := slices.DeleteFunc(slices.Clone(strictjson.ShapeOf(reflect.TypeFor[R]()).Names), func(name string) bool {
 		return slices.Contains(writable, name)
 	})
-	parsed, err := fieldmask.Parse[W](c.body, strings.Join(c.query["update_mask"], ","), c.query.Has("update_mask"),
+	parsed, err := fieldmask.Parse[W](c.body, strings.Join(c.query["update_mask"], ","),
 		fieldmask.Rules{OutputOnly: outputOnly, Required: required})
 	return update[W]{Patch: parsed, expected: c.precondition()}, err
 }

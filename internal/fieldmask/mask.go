@@ -44,7 +44,8 @@ func splitMask(mask string) []string {
 		case mask[i] == '`':
 			quoted = !quoted
 		case mask[i] == ',' && !quoted:
-			paths, start = append(paths, mask[start:i]), i+1
+			paths = append(paths, mask[start:i])
+			start = i + 1
 		}
 	}
 	return append(paths, mask[start:])

@@ -48,12 +48,11 @@ type Patch[T any] struct {
 }
 
 // Parse makes every check that needs no stored object. The mask is the query's
-// update_mask, if hasMask; an empty one is the same as none. The body is a
-// partial T, or {"object": T, "update_mask": M} where M is "a,b" or
-// {"paths": ["a", "b"]}.
+// update_mask, or "" if it has none. The body is a partial T, or
+// {"object": T, "update_mask": M} where M is "a,b" or {"paths": ["a", "b"]}.
 //
 // A fault in the request is a *strictjson.Error. Any other error is a fault in rules.
-func Parse[T any](body []byte, mask string, hasMask bool, rules Rules) (*Patch[T], error) {
+func Parse[T any](body []byte, mask string, rules Rules) (*Patch[T], error) {
 	resource := reflect.TypeFor[T]()
 	outputOnly, required, err := rules.compile(resource)
 	if err != nil {
@@ -62,9 +61,6 @@ func Parse[T any](body []byte, mask string, hasMask bool, rules Rules) (*Patch[T
 	object, bodyMask, err := unwrap(body, resource)
 	if err != nil {
 		return nil, err
-	}
-	if !hasMask {
-		mask = ""
 	}
 	selected, err := chooseMask(mask, bodyMask, resource, outputOnly)
 	if err != nil {

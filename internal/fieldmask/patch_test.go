@@ -67,7 +67,7 @@ func stored() cluster {
 }
 
 func update(before cluster, mask, body string) (cluster, error) {
-	patch, err := fieldmask.Parse[cluster]([]byte(body), mask, mask != "", rules)
+	patch, err := fieldmask.Parse[cluster]([]byte(body), mask, rules)
 	if err != nil {
 		return cluster{}, err
 	}
@@ -184,7 +184,7 @@ var parseFaults = []struct{ mask, body, want string }{
 func TestParseRefuses(t *testing.T) {
 	t.Parallel()
 	for _, tc := range parseFaults {
-		_, err := fieldmask.Parse[cluster]([]byte(tc.body), tc.mask, true, rules)
+		_, err := fieldmask.Parse[cluster]([]byte(tc.body), tc.mask, rules)
 		require.ErrorContains(t, err, tc.want)
 		require.IsType(t, new(strictjson.Error), err)
 	}
@@ -199,7 +199,7 @@ func TestApplyRefuses(t *testing.T) {
 		{"spec.node_sets.*.host_class", sets(`"gpus": {}`), mistyped},
 		{"spec.node_sets.*.size", sets(`"gpu": {"size": 5}`), "spec.node_sets.workers.size: is required"},
 	} {
-		patch, err := fieldmask.Parse[cluster]([]byte(tc.body), tc.mask, true, rules)
+		patch, err := fieldmask.Parse[cluster]([]byte(tc.body), tc.mask, rules)
 		require.NoError(t, err)
 		_, err = patch.Apply(stored())
 		require.ErrorContains(t, err, tc.want)
@@ -231,7 +231,7 @@ func TestUpdatesOfDifferentSetsBothTakeEffect(t *testing.T) {
 
 func TestResultSharesNothing(t *testing.T) {
 	t.Parallel()
-	patch, err := fieldmask.Parse[cluster]([]byte(`{"nics": [{"type": "x"}]}`), "", false, rules)
+	patch, err := fieldmask.Parse[cluster]([]byte(`{"nics": [{"type": "x"}]}`), "", rules)
 	require.NoError(t, err)
 	before, want := stored(), stored()
 	want.NICs = []nic{{Type: "x"}}
@@ -254,7 +254,7 @@ func TestTouches(t *testing.T) {
 		"labels.*": {"labels", "labels.a", "labels.b", "labels.*"},
 		"*":        paths[1:],
 	} {
-		patch, err := fieldmask.Parse[cluster]([]byte(`{"id": "x", "note": null, "labels": {}}`), mask, true, fieldmask.Rules{OutputOnly: rules.OutputOnly})
+		patch, err := fieldmask.Parse[cluster]([]byte(`{"id": "x", "note": null, "labels": {}}`), mask, fieldmask.Rules{OutputOnly: rules.OutputOnly})
 		require.NoError(t, err)
 		var got []string
 		for _, path := range paths {
@@ -268,7 +268,7 @@ func TestTouches(t *testing.T) {
 
 func TestBadRuleIsNotBlamedOnTheSender(t *testing.T) {
 	t.Parallel()
-	_, err := fieldmask.Parse[cluster]([]byte(`{}`), "", false, fieldmask.Rules{Required: []string{"nots"}})
+	_, err := fieldmask.Parse[cluster]([]byte(`{}`), "", fieldmask.Rules{Required: []string{"nots"}})
 	require.ErrorContains(t, err, "bad rule")
 	require.False(t, errors.As(err, new(*strictjson.Error)))
 }

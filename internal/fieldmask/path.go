@@ -66,7 +66,8 @@ func parsePath(text string) (path, error) {
 		default:
 			steps = append(steps, step{name: match[0], wildcard: match[0] == "*"})
 		}
-		switch rest = rest[len(match[0]):]; {
+		rest = rest[len(match[0]):]
+		switch {
 		case rest == "":
 			return steps, nil
 		case rest[0] == '[':

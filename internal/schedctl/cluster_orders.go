@@ -69,7 +69,8 @@ func (a *app) exportClusterCommand() *cobra.Command {
 		for _, note := range notes {
 			a.notef("Note: %s", note)
 		}
-		if order.APIVersion = apiVersion; a.format == "table" {
+		order.APIVersion = apiVersion
+		if a.format == "table" {
 			a.format = "yaml"
 		}
 		return a.print(order, nil)

@@ -1,7 +1,6 @@
 package schedctl
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -48,5 +47,8 @@ func (a *app) templateCommand() *cobra.Command {
 func setNames(sets client.NodeSets) []string { return slices.Sorted(maps.Keys(sets)) }
 
 func madeOf(set client.NodeSet) string {
-	return cmp.Or(when(set.HostClass != "", "host class "+set.HostClass), "instance type "+set.InstanceType)
+	if set.HostClass != "" {
+		return "host class " + set.HostClass
+	}
+	return "instance type " + set.InstanceType
 }

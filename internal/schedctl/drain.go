@@ -11,48 +11,63 @@ import (
 	"github.com/sledsched/sledsched/client"
 )
 
+// drainer holds the flags of the drain command.
+type drainer struct {
+	*app
+	params                client.DrainSledParams
+	async, status, cancel bool
+}
+
 func (a *app) drainCommand() *cobra.Command {
-	var params client.DrainSledParams
-	var async, status, cancel bool
-	cmd := a.sleds().action("drain NAME", "Cordon a sled, and move every instance off it", func(ctx context.Context, args []string) (err error) {
-		var drain *client.Drain
-		switch {
-		case cancel:
-			if err = a.api.CancelDrain(ctx, args[0], nil); err == nil {
-				a.notef("Cancelled. Moves under way will finish, and %s stays cordoned.", args[0])
-			}
-			return err
-		case status:
-			drain, err = a.api.GetDrain(ctx, args[0], nil)
-		default:
-			if drain, err = a.api.DrainSled(ctx, args[0], &params); err == nil && !async && !params.DryRun {
-				drain, err = a.followDrain(ctx, drain)
-			}
-		}
-		if err == nil {
-			err = a.print(drain, func(v *view) { v.drain(drain) })
-		}
-		switch {
-		case err != nil || status || async:
-			return err
-		case drain.State == client.DrainStateCancelled:
-			return fmt.Errorf("the drain of %s was cancelled", drain.Sled)
-		case len(drain.Stuck) > 0:
-			return errAnswerIsNo
-		}
-		return nil
-	})
+	d := &drainer{app: a}
+	cmd := a.sleds().action("drain NAME", "Cordon a sled, and move every instance off it", d.run)
 	cmd.Long = cmd.Short + `.
 
 It follows the drain until the sled is empty, or until all that is left cannot move now (exit
 code 3). The server keeps trying those until the drain is cancelled.`
-	cmd.Flags().BoolVar(&params.DryRun, "dry-run", false, "only show the plan")
-	cmd.Flags().IntVar(&params.Concurrency, "concurrency", 0, "how many migrations may run at once (default 4)")
-	cmd.Flags().BoolVar(&async, "async", false, "begin the drain, and do not follow it")
-	cmd.Flags().BoolVar(&status, "status", false, "show the progress of the latest drain")
-	cmd.Flags().BoolVar(&cancel, "cancel", false, "begin no further moves")
+	cmd.Flags().BoolVar(&d.params.DryRun, "dry-run", false, "only show the plan")
+	cmd.Flags().IntVar(&d.params.Concurrency, "concurrency", 0, "how many migrations may run at once (default 4)")
+	cmd.Flags().BoolVar(&d.async, "async", false, "begin the drain, and do not follow it")
+	cmd.Flags().BoolVar(&d.status, "status", false, "show the progress of the latest drain")
+	cmd.Flags().BoolVar(&d.cancel, "cancel", false, "begin no further moves")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "async", "status", "cancel")
 	return cmd
+}
+
+func (d *drainer) run(ctx context.Context, args []string) error {
+	sled := args[0]
+	switch {
+	case d.cancel:
+		if err := d.api.CancelDrain(ctx, sled, nil); err != nil {
+			return err
+		}
+		d.notef("Cancelled. Moves under way will finish, and %s stays cordoned.", sled)
+		return nil
+	case d.status:
+		return d.printDrain(d.api.GetDrain(ctx, sled, nil))
+	case d.async:
+		return d.printDrain(d.api.DrainSled(ctx, sled, &d.params))
+	}
+	drain, err := d.api.DrainSled(ctx, sled, &d.params)
+	if err == nil && !d.params.DryRun {
+		drain, err = d.followDrain(ctx, drain)
+	}
+	switch err := d.printDrain(drain, err); {
+	case err != nil:
+		return err
+	case drain.State == client.DrainStateCancelled:
+		return fmt.Errorf("the drain of %s was cancelled", drain.Sled)
+	case len(drain.Stuck) > 0:
+		return errAnswerIsNo
+	}
+	return nil
+}
+
+func (a *app) printDrain(drain *client.Drain, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.print(drain, func(v *view) { v.drain(drain) })
 }
 
 // followDrain reports each change until the drain ends, or can do nothing more for now.

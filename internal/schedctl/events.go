@@ -51,24 +51,30 @@ func eventDetail(e client.Event) string {
 	return phrase(when(e.Sled != "" && e.Sled != e.Name, "on "+e.Sled), cmp.Or(e.Detail, orZero(e.Error).Detail))
 }
 
-// followEvents prints a line of text or JSON, or a YAML document, for each event.
 func (a *app) followEvents(ctx context.Context, filter *client.ListEventsParams) error {
 	for e, err := range a.api.StreamEvents(ctx, filter) {
-		switch {
-		case ctx.Err() != nil:
-			return nil // that is how following ends
-		case err != nil:
-		case a.format == "json":
-			err = json.NewEncoder(a.out).Encode(e)
-		default:
-			fmt.Fprint(a.out, when(a.format == "yaml", "---\n"))
-			err = a.print(e, func(v *view) {
-				v.linef("%s  %s  %-20s  %s", e.ID, timestamp(e.Time), e.Type, phrase(subject(e), "by "+e.Actor, eventDetail(e)))
-			})
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // an interruption is how following ends
 		}
 		if err != nil {
 			return err
 		}
+		if err := a.printEvent(e); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// printEvent prints a line of text or JSON, or a YAML document.
+func (a *app) printEvent(e client.Event) error {
+	switch a.format {
+	case "json":
+		return json.NewEncoder(a.out).Encode(e)
+	case "yaml":
+		fmt.Fprintln(a.out, "---")
+	}
+	return a.print(e, func(v *view) {
+		v.linef("%s  %s  %-20s  %s", e.ID, timestamp(e.Time), e.Type, phrase(subject(e), "by "+e.Actor, eventDetail(e)))
+	})
 }

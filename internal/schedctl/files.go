@@ -1,7 +1,6 @@
 package schedctl
 
 import (
-	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -10,7 +9,12 @@ import (
 )
 
 // fileName is what messages call a file.
-func fileName(path string) string { return cmp.Or(when(path == "-", "standard input"), path) }
+func fileName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
 
 // readFile reads a file or, for "-", standard input.
 func (a *app) readFile(path string) ([]byte, error) {

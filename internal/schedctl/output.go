@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
@@ -20,17 +21,20 @@ func (a *app) notef(format string, args ...any) {
 
 // print writes value as JSON or YAML or, for people, whatever draw makes of it.
 func (a *app) print(value any, draw func(*view)) error {
+	if a.format == "table" {
+		var v view
+		draw(&v)
+		_, err := io.WriteString(a.out, v.String())
+		return err
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if a.format == "table" {
-		var v view
-		draw(&v)
-		text.WriteString(v.String())
-	} else if err := encoder.Encode(value); err != nil {
+	if err := encoder.Encode(value); err != nil {
 		return err
-	} else if a.format == "yaml" {
+	}
+	if a.format == "yaml" {
 		if err := jsonToYAML(&text); err != nil {
 			return err
 		}

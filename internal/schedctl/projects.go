@@ -21,22 +21,21 @@ func (a *app) projects() resource[client.Project, client.ProjectSettings] {
 		},
 		name:    func(p client.Project) string { return p.Name },
 		columns: "NAME,THREADS,MEMORY,ACCELERATORS,INSTANCES,DESCRIPTION",
-		row:     func(p client.Project) []any { return append(append([]any{p.Name}, quotas(p)...), brief(p.Description)) },
+		row: func(p client.Project) []any {
+			return []any{
+				p.Name, quota(p.Usage.Threads, p.Quota.Threads), quota(p.Usage.Memory, p.Quota.Memory),
+				quota(p.Usage.Accelerators, p.Quota.Accelerators), quota(p.Usage.Instances, p.Quota.Instances), brief(p.Description),
+			}
+		},
 		describe: func(v *view, p client.Project) {
 			v.field("Name", p.Name)
 			v.field("Description", p.Description)
-			for i, used := range quotas(p) {
-				v.field([]string{"Threads", "Memory", "Accelerators", "Instances"}[i], used)
-			}
+			v.field("Threads", quota(p.Usage.Threads, p.Quota.Threads))
+			v.field("Memory", quota(p.Usage.Memory, p.Quota.Memory))
+			v.field("Accelerators", quota(p.Usage.Accelerators, p.Quota.Accelerators))
+			v.field("Instances", quota(p.Usage.Instances, p.Quota.Instances))
 			v.record(p.ID, p.CreatedAt, p.UpdatedAt)
 		},
-	}
-}
-
-func quotas(p client.Project) []any {
-	return []any{
-		quota(p.Usage.Threads, p.Quota.Threads), quota(p.Usage.Memory, p.Quota.Memory),
-		quota(p.Usage.Accelerators, p.Quota.Accelerators), quota(p.Usage.Instances, p.Quota.Instances),
 	}
 }
 

@@ -41,8 +41,11 @@ func reasonWithConstraint(r client.ReasonCount) string {
 func (v *view) refusal(cause *client.Cause) {
 	v.linef("Refused (%s): %s", cause.Code, cause.Detail)
 	if batch := cause.Batch; batch != nil {
-		v.linef("Instance %s, number %d of the batch, did not fit. %s", batch.Instance, batch.Index+1,
-			cmp.Or(when(batch.ProvenImpossible, "No arrangement of the batch fits now."), "The search gave up, so an arrangement may exist."))
+		outlook := "The search gave up, so an arrangement may exist."
+		if batch.ProvenImpossible {
+			outlook = "No arrangement of the batch fits now."
+		}
+		v.linef("Instance %s, number %d of the batch, did not fit. %s", batch.Instance, batch.Index+1, outlook)
 	}
 	e := orZero(cause.Explanation)
 	if e.CapacityWithoutSpec > 0 {

@@ -211,7 +211,8 @@ func first[T any](n int, all iter.Seq2[T, error]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		taken := 0
 		for item, err := range all {
-			if taken++; !yield(item, err) || taken == n {
+			taken++
+			if !yield(item, err) || taken == n {
 				return
 			}
 		}

@@ -39,7 +39,11 @@ func (v *view) risks(risks []client.Risk, params client.ListRisksParams) {
 		if i == 0 {
 			v.header(strings.ToUpper(string(params.FailureDomain)) + ",INSTANCES,STRANDED,WHICH")
 		}
-		v.row(risk.Domain, risk.Instances, risk.StrandedCount, few(strings.Split(each(risk.Stranded, name), ", ")))
+		var stranded []string
+		for _, s := range risk.Stranded {
+			stranded = append(stranded, name(s))
+		}
+		v.row(risk.Domain, risk.Instances, risk.StrandedCount, few(stranded))
 		if params.Domain != "" {
 			list(v, "Stranded:", risk.Stranded, func(s client.StrandedInstance) { v.row("  "+name(s), s.Code) })
 		}

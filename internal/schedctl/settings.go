@@ -32,15 +32,7 @@ func (a *app) readSettings(into any, file string, args []string) (fields []strin
 func takesSettings[S any](cmd *cobra.Command, file *string, names cobra.CompletionFunc) *cobra.Command {
 	cmd.Flags().StringVarP(file, "file", "f", "", "read settings from a YAML or JSON `file`, or - for standard input")
 	keys := document.Keys[S]()
-	help, width := "Keys:", len("Keys:")
-	for _, key := range keys {
-		key = strings.TrimSuffix(key, "=") + when(strings.HasSuffix(key, "."), "KEY")
-		if width += len(key) + 1; width > 100 {
-			help, width = help+"\n     ", len(key)+6
-		}
-		help += " " + key
-	}
-	cmd.Long = cmp.Or(cmd.Long, cmd.Short+when(!strings.HasSuffix(cmd.Short, "?"), ".")) + "\n\n" + help
+	cmd.Long = cmp.Or(cmd.Long, cmd.Short+when(!strings.HasSuffix(cmd.Short, "?"), ".")) + "\n\n" + keysHelp(keys)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 0 && names != nil {
 			return names(cmd, args, prefix)
@@ -48,4 +40,18 @@ func takesSettings[S any](cmd *cobra.Command, file *string, names cobra.Completi
 		return withPrefix(keys, prefix), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
 	return cmd
+}
+
+// keysHelp lists attribute keys in wrapped lines.
+func keysHelp(keys []string) string {
+	const width = 100
+	lines := []string{"Keys:"}
+	for _, key := range keys {
+		key = strings.TrimSuffix(key, "=") + when(strings.HasSuffix(key, "."), "KEY")
+		if len(lines[len(lines)-1])+1+len(key) > width {
+			lines = append(lines, "     ")
+		}
+		lines[len(lines)-1] += " " + key
+	}
+	return strings.Join(lines, "\n")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sledsched/sledsched/hardware"
 )
 
+// each lists what word makes of the items, with commas between.
 func each[T any](list []T, word func(T) string) string {
 	words := make([]string, len(list))
 	for i, item := range list {
@@ -27,6 +28,7 @@ func phrase(words ...string) string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
+// when returns the text if the condition holds, and otherwise nothing.
 func when(condition bool, text string) string {
 	if condition {
 		return text
@@ -34,7 +36,12 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func yesNo(value bool) string { return cmp.Or(when(value, "yes"), "no") }
+func yesNo(value bool) string {
+	if value {
+		return "yes"
+	}
+	return "no"
+}
 
 func orZero[T any](p *T) (value T) {
 	if p != nil {

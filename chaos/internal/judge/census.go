@@ -51,7 +51,8 @@ func (w World) JudgeCensus(c Census) (found []Violation) {
 func compareGuests(sled string, placements []Placement, guests map[string]string) (found []Violation) {
 	reserved := map[string]bool{}
 	for _, p := range placements {
-		if reserved[p.VMM] = !p.Whole; !p.Whole && guests[p.VMM] != "running" {
+		reserved[p.VMM] = !p.Whole
+		if !p.Whole && guests[p.VMM] != "running" {
 			found = append(found, Reserved.Broken("%s has a reservation on %s, whose agent reports VMM %s as %q", p.Instance, sled, p.VMM, guests[p.VMM]))
 		}
 	}

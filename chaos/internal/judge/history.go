@@ -19,7 +19,7 @@ type Rule string
 
 // The rules.
 const (
-	WithinCapacity Rule = "no sled or device is overbooked"
+	WithinCapacity Rule = "no sled or device is oversold"
 	WithinQuota    Rule = "no quota is exceeded"
 	GroupsHold     Rule = "no strict group is broken"
 	FairRefusals   Rule = "no start is refused while there is room"

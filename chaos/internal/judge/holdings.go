@@ -45,7 +45,8 @@ func (w World) checkGroup(name string, at Moment, present []*vmm) []Violation {
 		if group.ByRack {
 			domain = w.Sleds[v.sled].Rack
 		}
-		if all[v.instance] = true; !slices.Contains(members[domain], v.instance) {
+		all[v.instance] = true
+		if !slices.Contains(members[domain], v.instance) {
 			members[domain] = append(members[domain], v.instance)
 		}
 	}

@@ -69,7 +69,8 @@ func (s state) step(op Operation, followVMM bool) (bool, state) {
 	case Start:
 		next.running = true
 	case Stop:
-		if next.running = false; s.vmm != "" {
+		next.running = false
+		if s.vmm != "" {
 			next.vmm, next.retired = "", s.vmm
 		}
 	case Migrate:

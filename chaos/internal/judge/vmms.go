@@ -95,7 +95,8 @@ func (v *vmm) running() []span {
 	from, end := v.obeyed(Run, ""), min(v.sent(End, ""), v.sent(Disown, ""))
 	var spans []span
 	for _, pause := range slices.SortedFunc(maps.Values(pauses), func(a, b span) int { return cmp.Compare(a.from, b.from) }) {
-		spans, from = append(spans, span{from, min(pause.from, end)}), max(from, pause.to)
+		spans = append(spans, span{from, min(pause.from, end)})
+		from = max(from, pause.to)
 	}
 	return append(spans, span{from, end})
 }

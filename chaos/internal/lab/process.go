@@ -92,7 +92,8 @@ func (p *Process) spawn(address string) error {
 		runtime.LockOSThread() // the child is tethered to this thread
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
-		if started <- err; err != nil {
+		started <- err
+		if err != nil {
 			return
 		}
 		defer close(ended)
@@ -110,7 +111,8 @@ func (p *Process) spawn(address string) error {
 
 // Kill sends SIGKILL, and waits for the end.
 func (p *Process) Kill() {
-	if p.address.Store(nil); p.cmd != nil {
+	p.address.Store(nil)
+	if p.cmd != nil {
 		_ = p.cmd.Process.Kill() // it may have ended already
 		<-p.ended
 	}

@@ -141,7 +141,8 @@ func KeepIndexes(previous, current []Accelerator) []Accelerator {
 			if i < len(was) && slices.Contains(now, was[i]) {
 				ordered = append(ordered, was[i])
 			} else {
-				ordered, movable = append(ordered, movable[0]), movable[1:]
+				ordered = append(ordered, movable[0])
+				movable = movable[1:]
 			}
 		}
 	}

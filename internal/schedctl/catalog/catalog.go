@@ -95,7 +95,8 @@ func convert[T any](catalog translate.Catalog[T], from func(*entry, T)) (result 
 		if e.skip != "" {
 			e.losses = []Loss{{What: "the whole type", Reason: e.skip}}
 		} else {
-			result.Types, taken[e.Name] = append(result.Types, e.InstanceTypeSettings), true
+			result.Types = append(result.Types, e.InstanceTypeSettings)
+			taken[e.Name] = true
 		}
 		for _, loss := range e.losses {
 			loss.Type = e.Name

@@ -40,7 +40,8 @@ func SetAll(into any, attributes []string) (fields []string, err error) {
 		if err := a.set(reflect.ValueOf(into).Elem(), key); err != nil {
 			return nil, &Error{Field: strictjson.Excerpt(key), Message: err.Error()}
 		}
-		if seen[key] = true; !slices.Contains(fields, a.fields[0]) {
+		seen[key] = true
+		if !slices.Contains(fields, a.fields[0]) {
 			fields = append(fields, a.fields[0])
 		}
 	}

@@ -71,12 +71,14 @@ func property(schema *openapi3.SchemaRef, name string) *openapi3.Schema {
 // from one that was left out, which the server would take as a wish for the default.
 func checkField(owner reflect.Type, name string, value reflect.Value) error {
 	schema := property(schemas()[owner.Name()], name)
-	if value = reflect.Indirect(value); schema == nil || !value.IsValid() {
+	value = reflect.Indirect(value)
+	if schema == nil || !value.IsValid() {
 		return nil
 	}
 	switch {
 	case len(schema.Enum) > 0:
-		if value.SetString(normalize(value.String())); !slices.Contains(choices(schema), value.String()) {
+		value.SetString(normalize(value.String()))
+		if !slices.Contains(choices(schema), value.String()) {
 			return fmt.Errorf("must be one of %s", strings.Join(choices(schema), ", "))
 		}
 	case schema.MaxItems != nil && uint64(value.Len()) > *schema.MaxItems:

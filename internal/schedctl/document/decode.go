@@ -59,7 +59,8 @@ func entries(node *yaml.Node, path string, spell func(string) string) (all []Ent
 		if seen[key] {
 			return nil, &Error{pair[0].Line, strictjson.Join(path, key), "is given twice"}
 		}
-		all, seen[key] = append(all, Entry{key, pair[0].Line, pair[1]}), true
+		all = append(all, Entry{key, pair[0].Line, pair[1]})
+		seen[key] = true
 	}
 	return all, nil
 }
@@ -95,7 +96,8 @@ func unknown(name string, valid []string) error {
 }
 
 func decodeValue(node *yaml.Node, v reflect.Value, path string) (err error) {
-	if v.SetZero(); isNull(node) {
+	v.SetZero()
+	if isNull(node) {
 		return nil
 	}
 	v = allocate(v)

@@ -54,7 +54,8 @@ func Parse(data []byte) ([]*yaml.Node, error) {
 
 // likelyCause names what copying and pasting does to a file, which the parser's own words leave obscure.
 func likelyCause(text string) string {
-	switch text = "\n" + text; {
+	text = "\n" + text
+	switch {
 	case strings.Contains(text, "\n```"):
 		return "; remove the ``` lines"
 	case strings.Contains(text, "\n//"):
@@ -113,7 +114,8 @@ func merge(mapping *yaml.Node) error {
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		switch {
 		case pair[0].Tag != "!!merge":
-			own, taken[pair[0].Value] = append(own, pair...), true
+			own = append(own, pair...)
+			taken[pair[0].Value] = true
 		case pair[1].Kind == yaml.SequenceNode:
 			sources = append(sources, pair[1].Content...)
 		default:
@@ -126,7 +128,8 @@ func merge(mapping *yaml.Node) error {
 		}
 		for pair := range slices.Chunk(source.Content, 2) {
 			if !taken[pair[0].Value] {
-				own, taken[pair[0].Value] = append(own, pair...), true
+				own = append(own, pair...)
+				taken[pair[0].Value] = true
 			}
 		}
 	}
@@ -152,7 +155,8 @@ func (r *jsonReader) value() *yaml.Node {
 	case string:
 		node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
 	case json.Delim:
-		if node.Kind, node.Value = yaml.SequenceNode, ""; token == '{' {
+		node.Kind, node.Value = yaml.SequenceNode, ""
+		if token == '{' {
 			node.Kind = yaml.MappingNode
 		}
 		for r.More() {

@@ -55,7 +55,8 @@ func Read(data []byte, ignored []string) ([]Row, error) {
 			mistakes = append(mistakes, &document.Error{Line: broken.StartLine, Message: broken.Err.Error()})
 			continue
 		}
-		if cells = trim(cells); isFurniture(cells, columns) || slices.Equal(cells, header) {
+		cells = trim(cells)
+		if isFurniture(cells, columns) || slices.Equal(cells, header) {
 			continue
 		}
 		if len(rows) == MaxSleds {
@@ -70,7 +71,8 @@ func Read(data []byte, ignored []string) ([]Row, error) {
 			mistakes = append(mistakes, &document.Error{Line: line, Message: err.Error()})
 			continue
 		}
-		rows, lines[sled.Name] = append(rows, Row{line, sled}), line
+		rows = append(rows, Row{line, sled})
+		lines[sled.Name] = line
 	}
 	if len(rows)+len(mistakes) == 0 {
 		return nil, errors.New("there are no sleds below the header")
@@ -85,7 +87,8 @@ func findHeader(text string) (*csv.Reader, []string) {
 		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
 		for range maxTitleRows + 1 {
 			cells, _ := reader.Read() // a title need not be well formed
-			if cells = trim(cells); isHeader(cells) {
+			cells = trim(cells)
+			if isHeader(cells) {
 				return reader, cells
 			}
 		}

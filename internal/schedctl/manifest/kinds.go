@@ -75,7 +75,8 @@ func completeType(s *client.InstanceTypeSettings) error {
 	}
 	for i := range s.Accelerators {
 		a, field := &s.Accelerators[i], fmt.Sprintf("accelerators[%d].", i)
-		if a.Count, a.Share = cmp.Or(a.Count, 1), cmp.Or(a.Share, 1); len(a.Models) == 0 {
+		a.Count, a.Share = cmp.Or(a.Count, 1), cmp.Or(a.Share, 1)
+		if len(a.Models) == 0 {
 			a.Models = nil
 		}
 		if math.Abs(a.Share*1000-math.Round(a.Share*1000)) > 1e-6 {

@@ -147,7 +147,8 @@ func add[S, T any](p *Plan, k kind[S, T], items []Item[S]) error {
 				return err
 			}
 		}
-		p.Changes, p.writes = append(p.Changes, change), append(p.writes, write{item.Source, 1, send})
+		p.Changes = append(p.Changes, change)
+		p.writes = append(p.writes, write{item.Source, 1, send})
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func (p *Plan) addSleds(ctx context.Context, api *client.Client, items []Item[cl
 	if err != nil {
 		return err
 	}
-	if p.Unchanged += counts.Unchanged; counts.Created+counts.Updated == 0 {
+	p.Unchanged += counts.Unchanged
+	if counts.Created+counts.Updated == 0 {
 		return nil
 	}
 	stored, err := byName[client.SledSettings](api.AllSleds(ctx, &client.ListSledsParams{Limit: pageSize}))
