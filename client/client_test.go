@@ -3,12 +3,10 @@ package client_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -169,14 +167,22 @@ func TestNamesStayInTheirSegment(t *testing.T) {
 func TestStreamResumesWhereItBroke(t *testing.T) {
 	t.Parallel()
 	stream := func(text string) http.HandlerFunc { return reply(200, text, "Content-Type", "text/event-stream") }
-	c, requests := scripted(t, reply(200, `{"items": [{"id": "4"}]}`), stream(": alive\n\n"),
+	c, requests := scripted(t, stream(": alive\nid: 3\n\n"), stream(": alive\nid: 4\n\n: alive\nid: 9"),
 		stream("id: 5\ndata: {\"id\": \"5\"}\n\nid: 6\ndata: {\"id\""), stream("data: {\"id\": \"6\"}\n\n"), reply(410, `{"code": "cursor_expired"}`))
 	events, err := client.Collect(c.StreamEvents(t.Context(), &client.ListEventsParams{After: "now"}))
 	assert.Equal(t, client.ErrorCodeCursorExpired, client.CodeOf(err))
 	assert.Equal(t, []client.Event{{ID: "5"}, {ID: "6"}}, events)
-	var cursors strings.Builder
-	for _, r := range requests()[1:] {
-		fmt.Fprint(&cursors, r.URL.Query().Get("after"))
+	var cursors []string
+	for _, r := range requests() {
+		cursors = append(cursors, r.URL.Query().Get("after"))
 	}
-	assert.Equal(t, "4456", cursors.String())
+	assert.Equal(t, []string{"now", "3", "4", "5", "6"}, cursors)
+}
+
+func TestAStreamThatBreaksBeforeItHasACursorEnds(t *testing.T) {
+	t.Parallel()
+	c, requests := scripted(t, reply(200, "", "Content-Type", "text/event-stream"))
+	_, err := client.Collect(c.StreamEvents(t.Context(), &client.ListEventsParams{After: "now"}))
+	assert.ErrorAs(t, err, new(*client.ConnectionError))
+	assert.Len(t, requests(), 1)
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,8 +15,11 @@ import (
 // The server says something every 10 seconds, so a stream that is silent for this long is dead.
 const streamSilence = 45 * time.Second
 
+// The largest event is a refusal.
+const maxEvent = maxProblem
+
 // StreamEvents yields events as they happen, each once and in order, chosen by the After, Project, Type and Name of
-// params. When a stream breaks it resumes from the last event yielded.
+// params. When a stream breaks it resumes where it was.
 //
 // It ends with an error: the context's, a failure to connect the first time, or one that is not retryable, such as
 // [ErrorCodeCursorExpired]. To resume in a later run, pass the last ID that you handled as After.
@@ -32,7 +34,7 @@ func (c *Client) StreamEvents(ctx context.Context, params *ListEventsParams) ite
 
 type eventStream struct {
 	client    *Client
-	params    ListEventsParams // After advances with each event
+	params    ListEventsParams // After is the cursor, and advances
 	yield     func(Event, error) bool
 	connected bool
 	failures  int // since the server was last heard
@@ -40,20 +42,10 @@ type eventStream struct {
 
 // run returns nil when the caller wants no more.
 func (s *eventStream) run(ctx context.Context) error {
-	// Sending "now" again after a break would skip what happened in between.
-	if s.params.After == "now" {
-		latest, err := s.client.ListEvents(ctx, &ListEventsParams{NewestFirst: true, Limit: 1})
-		if err != nil {
-			return err
-		}
-		s.params.After = ""
-		if len(latest.Items) > 0 {
-			s.params.After = latest.Items[0].ID
-		}
-	}
 	for {
 		err := s.read(ctx)
-		if !s.connected || !IsRetryable(err) {
+		// Sending "now" again would skip what happened in between.
+		if !s.connected || s.params.After == "now" || !IsRetryable(err) {
 			return err
 		}
 		s.failures++
@@ -87,28 +79,54 @@ func (s *eventStream) read(ctx context.Context) error {
 	}
 	s.connected = true
 
-	var data []byte
+	var message streamMessage
 	lines := bufio.NewScanner(reply.Body)
-	lines.Buffer(nil, maxProblem)
-	for len(data) <= maxProblem && lines.Scan() {
+	lines.Buffer(nil, maxEvent)
+	for len(message.data) <= maxEvent && lines.Scan() {
 		s.failures = 0
 		watchdog.Stop() // the caller may take its time
-		if part, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
-			data = append(data, part...)
-		} else if len(lines.Bytes()) == 0 && len(data) > 0 {
-			event, err := decode[Event](data)
-			if err != nil {
+		if line := lines.Text(); line != "" {
+			message.add(line)
+		} else {
+			if more, err := s.deliver(message); !more {
 				return err
 			}
-			data, s.params.After = nil, event.ID
-			if !s.yield(*event, nil) {
-				return nil
-			}
+			message = streamMessage{}
 		}
 		watchdog.Reset(streamSilence)
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) || len(data) > maxProblem {
-		return errors.New("an event is larger than " + Size(maxProblem).String())
+	if errors.Is(lines.Err(), bufio.ErrTooLong) || len(message.data) > maxEvent {
+		return errors.New("an event is larger than " + Size(maxEvent).String())
 	}
 	return s.client.lost(ctx, cmp.Or(lines.Err(), io.ErrUnexpectedEOF))
+}
+
+// streamMessage gathers the lines of one server-sent message.
+type streamMessage struct {
+	id   string
+	data []byte
+}
+
+func (m *streamMessage) add(line string) {
+	switch field, value, _ := strings.Cut(line, ":"); field {
+	case "id":
+		m.id = strings.TrimSpace(value)
+	case "data":
+		m.data = append(m.data, value...)
+	}
+}
+
+// deliver moves the cursor, and yields the message's event. One with only an id keeps the cursor of a quiet filter
+// from expiring.
+func (s *eventStream) deliver(message streamMessage) (more bool, err error) {
+	if len(message.data) == 0 {
+		s.params.After = cmp.Or(message.id, s.params.After)
+		return true, nil
+	}
+	event, err := decode[Event](message.data)
+	if err != nil {
+		return false, err
+	}
+	s.params.After = event.ID
+	return s.yield(*event, nil), nil
 }
