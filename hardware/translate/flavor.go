@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -84,4 +85,24 @@ func readExtraSpecs(r *record) map[string]string {
 		specs[m[1]], text = m[2], text[len(m[0])-len(m[3]):]
 	}
 	return specs
+}
+
+var (
+	cpuTrait = regexp.MustCompile(`^HW_CPU_(?:X86|AARCH64)_(?:INTEL_|AMD_)?(\w+)$`)
+	// traitFlags lists the traits that Linux knows by another name.
+	traitFlags = map[string]string{
+		"sse3": "pni", "sse41": "sse4_1", "sse42": "sse4_2", "aesni": "aes", "fma3": "fma",
+		"clmul": "pclmulqdq", "bmi": "bmi1", "avx512vnni": "avx512_vnni",
+	}
+)
+
+// CPUFlagOfTrait returns the flag by which Linux knows a Placement trait:
+// sse4_2 for HW_CPU_X86_SSE42. It reports false for a trait of another kind.
+func CPUFlagOfTrait(trait string) (flag string, ok bool) {
+	m := cpuTrait.FindStringSubmatch(trait)
+	if m == nil {
+		return "", false
+	}
+	flag = strings.ToLower(m[1])
+	return cmp.Or(traitFlags[flag], flag), true
 }

@@ -3,7 +3,6 @@ package translate
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,24 +96,15 @@ func (f Flavor) arch() string {
 	return ""
 }
 
-var (
-	cpuTrait = regexp.MustCompile(`^trait:HW_CPU_(?:X86|AARCH64)_(?:INTEL_|AMD_)?(\w+)$`)
-	// traitFlags lists the traits that Linux knows by another name.
-	traitFlags = map[string]string{
-		"sse3": "pni", "sse41": "sse4_1", "sse42": "sse4_2", "aesni": "aes", "fma3": "fma",
-		"clmul": "pclmulqdq", "bmi": "bmi1", "avx512vnni": "avx512_vnni",
-	}
-)
-
 // cpuFlags returns what the flavor's traits require or forbid.
 func (f Flavor) cpuFlags() *expr.Node {
 	var flags []*expr.Node
 	for key, value := range f.ExtraSpecs {
-		m := cpuTrait.FindStringSubmatch(key)
+		trait, isTrait := strings.CutPrefix(key, "trait:")
+		flag, isFlag := CPUFlagOfTrait(trait)
 		op := map[string]expr.Op{"required": expr.Eq, "forbidden": expr.Ne}[fold(value)]
-		if m != nil && op != "" {
-			flag := strings.ToLower(m[1])
-			flags = append(flags, expr.NewLeaf(&expr.Leaf{Key: "cpu.flag", Type: expr.SetList, Op: op, Value: cmp.Or(traitFlags[flag], flag)}))
+		if isTrait && isFlag && op != "" {
+			flags = append(flags, expr.NewLeaf(&expr.Leaf{Key: "cpu.flag", Type: expr.SetList, Op: op, Value: flag}))
 		}
 	}
 	return expr.Combine(expr.And, flags...)

@@ -19,13 +19,7 @@ import (
 var (
 	errNoEquivalent = errors.New(noEquivalent)
 
-	grouped  = regexp.MustCompile(`^(trait|resources)[\w-]*:(\w+)$`)
-	cpuTrait = regexp.MustCompile(`^HW_CPU_(?:X86|AARCH64)_(?:INTEL_|AMD_)?(\w+)$`)
-	// linuxFlags lists the traits that Linux knows by another name.
-	linuxFlags = map[string]string{
-		"sse3": "pni", "sse41": "sse4_1", "sse42": "sse4_2", "aesni": "aes", "fma3": "fma",
-		"clmul": "pclmulqdq", "bmi": "bmi1", "avx512vnni": "avx512_vnni",
-	}
+	grouped = regexp.MustCompile(`^(trait|resources)[\w-]*:(\w+)$`)
 	// spellings maps the other names that a field has had to the one handled here.
 	spellings = map[string]string{
 		"xcpu_arch": "xpu_arch", "gpu_arch": "xpu_arch", "xpu_info:gpu_arch": "xpu_arch", "xpu_info:arch": "xpu_arch",
@@ -162,9 +156,9 @@ func (f *flavor) cpuName(what, part, value string) error {
 	if err != nil {
 		return err
 	}
-	// Nova has libvirt's short names, such as Intel, where a sled has GenuineIntel.
+	// Nova has libvirt's short names, such as Intel, where a sled has GenuineIntel, and a pattern is anchored.
 	for i, name := range names {
-		names[i] = fmt.Sprintf("cpu.%s-name ~ %s", part, regexp.QuoteMeta(name))
+		names[i] = fmt.Sprintf("cpu.%s-name ~ .*%s", part, regexp.QuoteMeta(name))
 	}
 	f.require(what, names...)
 	return nil
@@ -190,12 +184,11 @@ func (f *flavor) trait(name, value string) error {
 		f.CPUArch = arch
 		return nil
 	}
-	match := cpuTrait.FindStringSubmatch(name)
-	if match == nil || operator == "" {
+	flag, isFlag := translate.CPUFlagOfTrait(name)
+	if !isFlag || operator == "" {
 		return errNoEquivalent
 	}
-	flag := strings.ToLower(match[1])
-	f.require("trait:"+name, "cpu.flag "+operator+" "+cmp.Or(linuxFlags[flag], flag))
+	f.require("trait:"+name, "cpu.flag "+operator+" "+flag)
 	return nil
 }
 
