@@ -30,6 +30,7 @@ func TestFiles(t *testing.T) {
 			"host_classes: [{name: c}, {name: c}]":                               "is also at",
 			"cluster_templates: [{name: t, node_sets: {a: {host_class: c}}}]":    "needs a size",
 			"sleds: [{name: bad, reservoir_ram: 1GiB}]":                          "line 4: sled bad: hardware_threads",
+			"sleds: [{name: s, policy: cordoned}]":                               "line 4: policy: is reported by the scheduler",
 			"sled: []": "did you mean sleds?",
 		} {
 			s.with(good+bad).exits(2, "apply -f -", want)
@@ -68,6 +69,12 @@ func TestFiles(t *testing.T) {
 		s.ok("preview type=intel", "would start on xeon")
 		s.ok("instance-type import ../../hardware/translate/testdata/ec2.json", "instance storage")
 		s.ok("instance-type list", "g6f.xlarge 4 16 GiB x86_64 1 x 0.125 of NVIDIA L4", "m6g.large 2 8 GiB aarch64")
+	})
+
+	run("a field that only replies have is not passed over in silence", func(s shell) {
+		s.with("{name: i, ncpus: 1, memory: 1GiB, project: ml}").exits(2, "instance create -f -", "pass --project")
+		s.with("[{name: i, ncpus: 1, memory: 1GiB, sled: s1}]").exits(2, "instance batch -f -", "instances[0].sled: is reported")
+		s.exits(4, "instance show i")
 	})
 
 	run("attributes", func(s shell) {

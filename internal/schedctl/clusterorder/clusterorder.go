@@ -62,18 +62,17 @@ func Read(data []byte) (order Order, notes []string, err error) {
 	if err != nil {
 		return order, nil, err
 	}
-	entries, err := document.Entries(root)
+	spec, _, err := document.Cut(root, "spec")
 	if err != nil {
 		return order, nil, err
 	}
 	if err := root.Decode(&order); err != nil || order.Kind != "ClusterOrder" {
 		return order, nil, errors.Join(errors.New("this is not a ClusterOrder: it needs kind: ClusterOrder, metadata and spec"), err)
 	}
-	at := slices.IndexFunc(entries, func(e document.Entry) bool { return e.Key == "spec" })
-	if at < 0 {
+	if spec == nil {
 		return order, nil, errors.New("spec: is required")
 	}
-	order.Spec, notes, err = readSpec(entries[at].Value)
+	order.Spec, notes, err = readSpec(spec)
 	return order, notes, err
 }
 

@@ -24,8 +24,8 @@ var schemas = sync.OnceValue(func() openapi3.Schemas {
 	return contract.Components.Schemas
 })
 
-// replies maps settings to what the server answers with. The reply's further fields are passed over, so that the
-// output of "show -o yaml" can be read again.
+// replies maps settings to what the server answers with. A saved reply's further fields are passed over, so that
+// the output of "show -o yaml" can be read again.
 var replies = map[reflect.Type]reflect.Type{
 	reflect.TypeFor[client.InstanceCreate]():          reflect.TypeFor[client.Instance](),
 	reflect.TypeFor[client.InstanceSettings]():        reflect.TypeFor[client.Instance](),
@@ -43,6 +43,11 @@ var replies = map[reflect.Type]reflect.Type{
 func isOutputOnly(t reflect.Type, name string) bool {
 	reply, ok := replies[t]
 	return ok && slices.Contains(strictjson.ShapeOf(reply).Names, name)
+}
+
+// isSavedReply tells a copy of a reply from what a person wrote, who would expect "sled: s1" to have an effect.
+func isSavedReply(given []Entry) bool {
+	return slices.ContainsFunc(given, func(e Entry) bool { return e.Key == "id" || e.Key == "created_at" })
 }
 
 func choices(schema *openapi3.Schema) (values []string) {

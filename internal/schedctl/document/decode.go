@@ -37,6 +37,18 @@ type Entry struct {
 // Entries returns the keys of a mapping, which must differ.
 func Entries(node *yaml.Node) ([]Entry, error) { return entries(node, "", normalize) }
 
+// Cut returns the value of one key of a mapping, or nil, and a copy of the mapping without it.
+func Cut(mapping *yaml.Node, key string) (value, rest *yaml.Node, err error) {
+	given, err := Entries(mapping)
+	at := slices.IndexFunc(given, func(e Entry) bool { return e.Key == key })
+	if at < 0 {
+		return nil, mapping, err
+	}
+	rest = new(*mapping)
+	rest.Content = slices.Concat(mapping.Content[:2*at], mapping.Content[2*at+2:])
+	return given[at].Value, rest, nil
+}
+
 // Items returns the items of a list. Null is an empty list, and anything else a list of one.
 func Items(node *yaml.Node) []*yaml.Node {
 	if node.Kind == yaml.SequenceNode || isNull(node) {
@@ -72,10 +84,16 @@ func decodeStruct(node *yaml.Node, v reflect.Value, path string) (fields []strin
 		field, known := shape.Fields[entry.Key]
 		at := strictjson.Join(path, entry.Key)
 		if !known {
-			if isOutputOnly(v.Type(), entry.Key) {
+			switch {
+			case !isOutputOnly(v.Type(), entry.Key):
+				return nil, &Error{entry.Line, at, unknown(entry.Key, shape.Names).Error()}
+			case isSavedReply(given):
 				continue
+			case entry.Key == "project":
+				return nil, &Error{entry.Line, at, "has no effect here; pass --project instead"}
+			default:
+				return nil, &Error{entry.Line, at, "is reported by the scheduler, and has no effect here; remove it"}
 			}
-			return nil, &Error{entry.Line, at, unknown(entry.Key, shape.Names).Error()}
 		}
 		target := v.FieldByIndex(field.Index)
 		if err := decodeValue(entry.Value, target, at); err != nil {

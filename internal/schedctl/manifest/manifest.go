@@ -3,7 +3,6 @@ package manifest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -48,57 +47,77 @@ func (e *Error) Unwrap() error { return e.Err }
 // Add reads a file of YAML or JSON into the manifest.
 func (m *Manifest) Add(file string, data []byte) error {
 	roots, err := document.Parse(data)
-	for i := 0; err == nil && i < len(roots); i++ {
-		err = m.addDocument(file, roots[i])
-	}
 	if err != nil {
 		return &Error{file, err}
+	}
+	for _, root := range roots {
+		entries, err := document.Entries(root)
+		if err != nil {
+			return &Error{file, err}
+		}
+		for _, section := range entries {
+			if err := m.addSection(file, section); err != nil {
+				return &Error{file, err}
+			}
+		}
 	}
 	return nil
 }
 
-func (m *Manifest) addDocument(file string, root *yaml.Node) error {
-	entries, err := document.Entries(root)
-	for i := 0; err == nil && i < len(entries); i++ {
-		switch entry := entries[i]; entry.Key {
-		case "sleds":
-			err = read(&m.Sleds, file, entry)
-		case "projects":
-			err = read(&m.Projects, file, entry)
-		case "host_classes":
-			err = read(&m.HostClasses, file, entry)
-		case "instance_types":
-			err = read(&m.InstanceTypes, file, entry)
-		case "cluster_templates":
-			err = read(&m.ClusterTemplates, file, entry)
-		case "affinity_groups":
-			err = read(&m.AffinityGroups, file, entry)
-		case "anti_affinity_groups":
-			err = read(&m.AntiAffinityGroups, file, entry)
-		default:
-			if !strings.HasPrefix(entry.Key, "x_") { // a place for YAML anchors
-				err = &document.Error{Line: entry.Line, Field: strictjson.Excerpt(entry.Key), Message: fmt.Sprintf(
-					"is not a section; did you mean %s? (there are %s)", strictjson.Nearest(entry.Key, sections), strings.Join(sections, ", "))}
-			}
-		}
+func (m *Manifest) addSection(file string, section document.Entry) error {
+	switch section.Key {
+	case "sleds":
+		return read(&m.Sleds, file, section)
+	case "projects":
+		return read(&m.Projects, file, section)
+	case "host_classes":
+		return read(&m.HostClasses, file, section)
+	case "instance_types":
+		return read(&m.InstanceTypes, file, section)
+	case "cluster_templates":
+		return read(&m.ClusterTemplates, file, section)
+	case "affinity_groups":
+		return readGroups(&m.AffinityGroups, file, section)
+	case "anti_affinity_groups":
+		return readGroups(&m.AntiAffinityGroups, file, section)
 	}
-	return err
+	if strings.HasPrefix(section.Key, "x_") { // a place for YAML anchors
+		return nil
+	}
+	return &document.Error{Line: section.Line, Field: strictjson.Excerpt(section.Key), Message: fmt.Sprintf(
+		"is not a section; did you mean %s? (there are %s)", strictjson.Nearest(section.Key, sections), strings.Join(sections, ", "))}
 }
 
 func read[S any](items *[]Item[S], file string, section document.Entry) error {
 	for _, node := range document.Items(section.Value) {
-		item := Item[S]{Source: fmt.Sprintf("%s: line %d", file, node.Line)}
-		entries, err := document.Entries(node)
+		item, err := readItem[S](file, node)
 		if err != nil {
 			return err
 		}
-		if item.Fields, err = document.Decode(node, &item.Settings); err != nil {
+		*items = append(*items, item)
+	}
+	return nil
+}
+
+func readItem[S any](file string, node *yaml.Node) (item Item[S], err error) {
+	item.Source = fmt.Sprintf("%s: line %d", file, node.Line)
+	item.Fields, err = document.Decode(node, &item.Settings)
+	return item, err
+}
+
+// readGroups also takes each group's project, which is not among its settings.
+func readGroups(items *[]Item[client.GroupSettings], file string, section document.Entry) error {
+	for _, node := range document.Items(section.Value) {
+		project, settings, err := document.Cut(node, "project")
+		if err != nil {
 			return err
 		}
-		if at := slices.IndexFunc(entries, func(e document.Entry) bool { return e.Key == "project" }); at >= 0 {
-			if err := entries[at].Value.Decode(&item.Project); err != nil {
-				return &document.Error{Line: entries[at].Line, Field: "project", Message: "must be a project's name"}
-			}
+		item, err := readItem[client.GroupSettings](file, settings)
+		if err != nil {
+			return err
+		}
+		if project != nil && project.Decode(&item.Project) != nil {
+			return &document.Error{Line: project.Line, Field: "project", Message: "must be a project's name"}
 		}
 		*items = append(*items, item)
 	}
