@@ -2,7 +2,9 @@ package schedctl_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -103,8 +105,11 @@ func tourInstances(s shell) {
 func tourClusters(s shell) {
 	s.ok("cluster import testdata/order.yaml --wait 30s", "workers host class std 2 of 2", "templateParameters")
 	order := s.ok("cluster export train", "numberOfNodes: 2", "resourceClass: std", "templateID: pair")
-	s.ok("cluster set train node-set.workers.size=0", "of 0")
-	s.with(order).ok("cluster import -", "of 2")
+	s.ok("cluster set train node-set.workers.size=0 --wait 30s", "0 of 0")
+	s.with(order).ok("cluster import - --wait 30s", "2 of 2")
+	s.ok("cluster set train node-set.workers.size=3")
+	require.Eventually(s, func() bool { return strings.Contains(s.ok("cluster show train"), "degraded") }, time.Minute, 20*time.Millisecond)
+	s.exits(3, "cluster set train description=short --wait 1ms", "2 of 3")
 	s.ok("cluster list", "train pair")
 	s.ok("cluster delete train")
 	s.ok("cluster-template set pair node-set.more.host-class=std node-set.more.size=1")

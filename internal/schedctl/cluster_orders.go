@@ -12,7 +12,6 @@ import (
 
 func (a *app) importClusterCommand() *cobra.Command {
 	var name string
-	r := a.clusters()
 	cmd := a.command("import FILE", "Create or resize a cluster from a ClusterOrder", func(ctx context.Context, args []string) error {
 		data, err := a.readFile(args[0])
 		if err != nil {
@@ -28,31 +27,37 @@ func (a *app) importClusterCommand() *cobra.Command {
 		for _, note := range notes {
 			a.notef("Not carried over: %s", note)
 		}
-		var etag string
-		existing, err := r.get(ctx, name, client.ReadETag(&etag))
-		var sets client.NodeSets
-		if err == nil {
-			sets = existing.Spec.NodeSets
-		} else if client.CodeOf(err) != client.ErrorCodeNotFound {
-			return err
-		} else if template, err := a.api.GetClusterTemplate(ctx, order.Spec.TemplateID, nil); err != nil {
-			return err
-		} else {
-			sets = template.NodeSets
-		}
-		settings := client.ClusterSettings{Name: name, Spec: client.ClusterSpec{Template: order.Spec.TemplateID}}
-		if settings.Spec.NodeSets, err = order.Spec.Sizes(sets); err != nil {
-			return inFile(args[0], err)
-		}
-		if existing != nil {
-			return r.printDetails(r.update(ctx, name, settings, "", etag))
-		}
-		return a.createCluster(ctx, settings)
+		return a.importCluster(ctx, args[0], name, order.Spec)
 	})
 	cmd.Long = cmd.Short + ".\n\nEach of its nodeRequests sizes the one node set of that host class."
 	cmd.Flags().StringVar(&name, "name", "", "the cluster's name, in place of metadata.name")
 	a.waitFlag(cmd)
 	return takesFile(cmd)
+}
+
+// importCluster resizes the cluster if it exists, and otherwise creates it.
+func (a *app) importCluster(ctx context.Context, file, name string, spec clusterorder.Spec) error {
+	r := a.clusters()
+	settings := client.ClusterSettings{Name: name, Spec: client.ClusterSpec{Template: spec.TemplateID}}
+	var etag string
+	existing, err := r.get(ctx, name, client.ReadETag(&etag))
+	if err == nil {
+		if settings.Spec.NodeSets, err = spec.Sizes(existing.Spec.NodeSets); err != nil {
+			return inFile(file, err)
+		}
+		return r.printChange(r.update(ctx, name, settings, "", etag))
+	}
+	if client.CodeOf(err) != client.ErrorCodeNotFound {
+		return err
+	}
+	template, err := a.api.GetClusterTemplate(ctx, spec.TemplateID, nil)
+	if err != nil {
+		return err
+	}
+	if settings.Spec.NodeSets, err = spec.Sizes(template.NodeSets); err != nil {
+		return inFile(file, err)
+	}
+	return a.createCluster(ctx, settings)
 }
 
 func (a *app) exportClusterCommand() *cobra.Command {

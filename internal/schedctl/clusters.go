@@ -17,7 +17,7 @@ func (a *app) clusters() resource[client.Cluster, client.ClusterSettings] {
 		get:    getter(a, (*client.Client).GetCluster),
 		remove: remover(a, (*client.Client).DeleteCluster),
 		update: func(ctx context.Context, name string, s client.ClusterSettings, mask, etag string) (*client.Cluster, error) {
-			return a.api.UpdateCluster(ctx, name, s, &client.UpdateClusterParams{UpdateMask: mask, IfMatch: etag})
+			return a.api.UpdateCluster(ctx, name, s, &client.UpdateClusterParams{Wait: a.wait, UpdateMask: mask, IfMatch: etag})
 		},
 		name:    func(c client.Cluster) string { return c.Name },
 		columns: "NAME,TEMPLATE,STATE,NODE SETS",
@@ -25,14 +25,18 @@ func (a *app) clusters() resource[client.Cluster, client.ClusterSettings] {
 			return []any{c.Name, c.Spec.Template, clusterState(c), each(setNames(c.Spec.NodeSets), func(name string) string { return name + " " + setProgress(c, name) })}
 		},
 		describe: describeCluster,
+		judge:    a.judgeCluster,
 	}
 }
 
-func clusterState(c client.Cluster) string {
-	degraded := slices.ContainsFunc(c.Status.Conditions, func(condition client.Condition) bool {
+func isDegraded(c client.Cluster) bool {
+	return slices.ContainsFunc(c.Status.Conditions, func(condition client.Condition) bool {
 		return condition.Type == client.ConditionTypeDegraded && condition.Status
 	})
-	return string(c.Status.State) + when(degraded, ",degraded")
+}
+
+func clusterState(c client.Cluster) string {
+	return string(c.Status.State) + when(isDegraded(c), ",degraded")
 }
 
 func setProgress(c client.Cluster, name string) string {
@@ -75,18 +79,23 @@ func (a *app) clusterCommand() *cobra.Command {
 	})
 	create.Example = "  schedctl cluster create train template=ml node-set.gpu.size=4 --wait 1m"
 	a.waitFlag(takesSettings[client.ClusterSettings](create, &file, cobra.NoFileCompletions))
+	set := r.setCommand("  schedctl cluster set train node-set.gpu.size=6 --wait 1m")
+	a.waitFlag(set)
 	return r.parentCommand("Keep sets of like nodes at their sizes", r.listCommand(), r.showCommand(), create, r.deleteCommand(),
-		r.setCommand("  schedctl cluster set train node-set.gpu.size=6"), a.importClusterCommand(), a.exportClusterCommand())
+		set, a.importClusterCommand(), a.exportClusterCommand())
 }
 
-// createCluster counts a wait that ran out as a refusal. Without one, a pending cluster is what was asked for.
 func (a *app) createCluster(ctx context.Context, settings client.ClusterSettings) error {
-	cluster, err := a.api.CreateCluster(ctx, settings, &client.CreateClusterParams{Wait: a.wait})
-	if err := a.clusters().printDetails(cluster, err); err != nil || cluster.Status.State != client.ClusterStatePending {
-		return err
+	return a.clusters().printChange(a.api.CreateCluster(ctx, settings, &client.CreateClusterParams{Wait: a.wait}))
+}
+
+// judgeCluster counts a wait that ran out as a refusal. Without one, a cluster that lacks nodes is what was asked for.
+func (a *app) judgeCluster(cluster client.Cluster) error {
+	pending := cluster.Status.State == client.ClusterStatePending
+	if pending {
+		a.notef("Cluster %s exists, and stays pending until all its nodes fit.", cluster.Name)
 	}
-	a.notef("Cluster %s exists, and stays pending until all its nodes fit.", cluster.Name)
-	if a.wait > 0 {
+	if a.wait > 0 && (pending || isDegraded(cluster)) {
 		return errAnswerIsNo
 	}
 	return nil

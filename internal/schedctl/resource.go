@@ -37,6 +37,8 @@ type resource[T, S any] struct {
 	columns  string
 	row      func(T) []any
 	describe func(*view, T)
+	// judge, if set, says whether a change that the server accepted fell short.
+	judge func(T) error
 }
 
 // These adapt the client's methods, whose client does not exist until a command runs.
@@ -110,6 +112,14 @@ func (r resource[T, S]) printDetails(object *T, err error) error {
 	return r.print(object, func(v *view) { r.describe(v, *object) })
 }
 
+// printChange shows the result of a change in full.
+func (r resource[T, S]) printChange(object *T, err error) error {
+	if err := r.printDetails(object, err); err != nil || r.judge == nil {
+		return err
+	}
+	return r.judge(*object)
+}
+
 // action returns a command whose first argument names one of the objects.
 func (r resource[T, S]) action(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
 	return completeArgs(r.command(use, short, run), r.names)
@@ -158,7 +168,7 @@ func (r resource[T, S]) setCommand(example string) *cobra.Command {
 		for attempt := 1; ; attempt++ {
 			object, err := r.change(ctx, args[0], func(settings *S) ([]string, error) { return r.readSettings(settings, file, args[1:]) })
 			if client.CodeOf(err) != client.ErrorCodePreconditionFailed || attempt == setAttempts || file == "-" {
-				return r.printDetails(object, err)
+				return r.printChange(object, err)
 			}
 		}
 	})
