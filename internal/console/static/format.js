@@ -25,7 +25,7 @@ function scaled(value, step, units) {
 export const bytes = (value) => scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"]);
 
 /** @param {number} mbps */
-export const bandwidth = (mbps) => scaled(mbps, 1000, ["Mb/s", "Gb/s", "Tb/s", "Pb/s"]);
+export const bandwidth = (mbps) => scaled(mbps, 1000, ["Mbit/s", "Gbit/s", "Tbit/s", "Pbit/s"]);
 
 /** @param {string} time */
 export function ago(time) {

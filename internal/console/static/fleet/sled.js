@@ -31,7 +31,8 @@ export async function sledDetails(name, signal) {
 function details(sled, instances, more) {
   const guests = instances.flatMap((instance) =>
     [instance.reservation, instance.target].flatMap((held) => (held?.sled === sled.name ? [{ instance, held }] : [])));
-  const threads = Math.floor(sled.hardware_threads * sled.cpu_overcommit);
+  // As on the server, 100 × 1.15 must not round down to 114.
+  const threads = Math.floor(sled.hardware_threads * sled.cpu_overcommit + 1e-9);
   return [
     h("p", { class: "badges" }, stateBadge(sled.policy), stateBadge(sled.health),
       sled.over_capacity && stateBadge("over_capacity"), sled.held_whole && badge("held whole by a cluster", "busy")),

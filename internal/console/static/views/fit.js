@@ -95,7 +95,7 @@ function needs() {
       input("Share of each", "share", { type: "number", min: 0.001, max: 1, step: 0.001, placeholder: "1" })),
     h("div", { class: "row" },
       input("NIC type", "nics", { placeholder: "infiniband" }),
-      input("Bandwidth (Mb/s)", "mbps", { type: "number", min: 0 })),
+      input("Bandwidth (Mbit/s)", "mbps", { type: "number", min: 0 })),
     h("div", { class: "row" },
       input("Affinity groups", "affinity_groups", {}),
       input("Anti-affinity groups", "anti_affinity_groups", {})),
