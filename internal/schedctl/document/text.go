@@ -4,14 +4,14 @@ package document
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // MaxBytes limits every file that schedctl reads.
@@ -23,24 +23,13 @@ func Text(data []byte) (string, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return "", errors.New("this is a workbook or an archive, not text; save the sheet as CSV")
 	}
-	var text string
-	switch order := utf16Order(data); {
-	case order != nil && len(data)%2 != 0:
+	source := encodingOf(data)
+	if source != charmap.Windows1252 && source != unicode.UTF8 && len(data)%2 != 0 {
 		return "", errors.New("this looks like UTF-16, but ends in the middle of a character")
-	case order != nil:
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
-	case utf8.Valid(data):
-		text = string(data)
-	default:
-		decoded, err := charmap.Windows1252.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", err
-		}
-		text = string(decoded)
+	}
+	text, err := source.NewDecoder().String(string(data))
+	if err != nil {
+		return "", err
 	}
 	if strings.ContainsRune(text, 0) {
 		return "", errors.New("this is not text")
@@ -48,16 +37,17 @@ func Text(data []byte) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Trim(text, "\ufeff\x1a")), nil
 }
 
-func utf16Order(data []byte) binary.ByteOrder {
+// encodingOf knows UTF-16 by its mark, or by the zero byte in an ASCII first character.
+func encodingOf(data []byte) encoding.Encoding {
 	switch {
-	case len(data) < 2:
-		return nil
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case utf8.Valid(data):
+		return unicode.UTF8
 	}
-	return nil
+	return charmap.Windows1252
 }
 
 // Error is a mistake in what a person wrote.
