@@ -36,6 +36,7 @@ type suite struct {
 func TestBrowser(t *testing.T) {
 	s := suite{browser: startChromium(t), env: servertest.New(t)}
 	t.Run("an empty scheduler", s.empty)
+	t.Run("overcommit", s.overcommit)
 	s.populate()
 	t.Run("the map", s.fleetMap)
 	t.Run("the keyboard", s.keyboard)
@@ -101,6 +102,12 @@ func (s suite) behind(t *testing.T, route string, answer func(w http.ResponseWri
 
 func sled(name string) string { return fmt.Sprintf(".sled[data-name=%q]", name) }
 
+func (s suite) overcommit(t *testing.T) {
+	s.env.AddSled("over", 100, `"cpu_overcommit": 1.15`)
+	s.asAdmin(t, "#/fleet?sled=over").shows(".panel", "0 of 115")
+	s.env.Delete("/v1/sleds/over").Want(http.StatusNoContent)
+}
+
 func (s suite) empty(t *testing.T) {
 	b := s.asAdmin(t, "", http.StatusNotFound)
 	b.shows("main", "No sleds yet")
@@ -116,7 +123,7 @@ func (s suite) empty(t *testing.T) {
 
 func (s suite) fleetMap(t *testing.T) {
 	b := s.asAdmin(t, "#/fleet?by=accelerators&sled=gpu")
-	b.shows(".panel", "zone z1, rack r2", "train", "shop/cart", "H100", "train · 75% free", "train · 150 Gb/s free")
+	b.shows(".panel", "zone z1, rack r2", "train", "shop/cart", "H100", "train · 75% free", "train · 150 Gbit/s free")
 	b.shows(".totals", "3 of 5", "25 of 72", "largest hole 16")
 	b.holds(`.sled[data-level="none"]`, 4)
 	b.holds(sled("gpu")+`[data-level="1"][aria-selected]`, 1)
