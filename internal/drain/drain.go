@@ -219,7 +219,7 @@ func (dr drain) event(happened string) event.Event {
 }
 
 func (d *Drainer) report(ctx context.Context, dr drain) (Report, error) {
-	residents, err := reservation.OnSled(ctx, d.db, dr.SledKey)
+	residents, err := reservation.OnSleds(ctx, d.db, dr.SledKey)
 	p := dr.Progress.V
 	report := Report{Sled: dr.Sled, State: dr.State, Remaining: len(residents), Moves: p.Begun}
 	switch {

@@ -60,7 +60,7 @@ func (m *Monitor) UpdateSled(ctx context.Context, ref resource.Ref, change fleet
 }
 
 func residentsOf(ctx context.Context, tx *sqlx.Tx, sled fleet.Sled) ([]uuid.UUID, error) {
-	vmms, err := reservation.OnSled(ctx, tx, sled.Capacity.Key)
+	vmms, err := reservation.OnSleds(ctx, tx, sled.Capacity.Key)
 	ids := make([]uuid.UUID, len(vmms))
 	for i, vmm := range vmms {
 		ids[i] = vmm.InstanceID

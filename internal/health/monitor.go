@@ -23,9 +23,10 @@ import (
 
 const (
 	beatsPerTimeout = 4
-	// Heartbeats share statements, and leave the database to others between them.
-	maxSharedBeats = 2000
-	restAfterBeats = 20 * time.Millisecond
+	// Heartbeats share statements, as do their reports, and leave the database to others between them.
+	maxSharedBeats   = 2000
+	maxSharedReports = 1000
+	restAfterBeats   = 20 * time.Millisecond
 )
 
 // Monitor is one replica's watch on the fleet.
@@ -38,6 +39,7 @@ type Monitor struct {
 	log      *slog.Logger
 
 	beats       coalesce.Queue[string, *fleet.Heard]
+	residents   coalesce.Queue[int, []reservation.Resident] // by sled key
 	transitions *prometheus.CounterVec
 	reconciled  *prometheus.CounterVec
 }
@@ -61,6 +63,10 @@ func New(
 	m.beats = coalesce.Queue[string, *fleet.Heard]{
 		Run:      func(names []string) ([]*fleet.Heard, error) { return m.record(ctx, names) },
 		MaxBatch: maxSharedBeats, Workers: 1, Rest: restAfterBeats,
+	}
+	m.residents = coalesce.Queue[int, []reservation.Resident]{
+		Run:      func(sledKeys []int) ([][]reservation.Resident, error) { return m.readResidents(ctx, sledKeys) },
+		MaxBatch: maxSharedReports, Workers: 1, Rest: restAfterBeats,
 	}
 	for _, health := range []fleet.Health{fleet.Healthy, fleet.Unreachable} {
 		m.transitions.WithLabelValues(string(health))
@@ -102,7 +108,8 @@ func (m *Monitor) record(ctx context.Context, names []string) ([]*fleet.Heard, e
 	}
 	byName := make(map[string]*fleet.Heard, len(heard))
 	for i, sled := range heard {
-		if byName[sled.Name] = &heard[i]; sled.Returned {
+		byName[sled.Name] = &heard[i]
+		if sled.Returned {
 			m.transitions.WithLabelValues(string(fleet.Healthy)).Inc()
 			m.log.Info("sled is healthy again", "sled", sled.Name)
 		}

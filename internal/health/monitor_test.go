@@ -108,11 +108,7 @@ func TestAnExpungedSledIsNotReportedUnreachable(t *testing.T) {
 
 // stall holds up every heartbeat and check until the function that it returns is called.
 func stall(t *testing.T, env *servertest.Env) (end func()) {
-	tx, err := env.DB.BeginTxx(t.Context(), nil)
-	require.NoError(t, err)
-	_, err = tx.ExecContext(t.Context(), `LOCK heartbeat_watch, sled_heartbeats IN EXCLUSIVE MODE`)
-	require.NoError(t, err)
-	return func() { require.NoError(t, tx.Rollback()) }
+	return holdLock(t, env, `LOCK heartbeat_watch, sled_heartbeats IN EXCLUSIVE MODE`)
 }
 
 func TestAStalledDatabaseMarksNoSled(t *testing.T) {

@@ -26,13 +26,12 @@ const (
 // reservations. It releases those that have ended, and returns those that the
 // agent must stop and forget. A VMM under a saga is left to that saga.
 func (m *Monitor) Reconcile(ctx context.Context, sled fleet.Heard, report map[uuid.UUID]agent.State) ([]uuid.UUID, error) {
-	residents, err := reservation.OnSled(ctx, m.db, sled.Key)
+	residents, err := m.residents.Do(ctx, sled.Key)
 	if err != nil {
 		return nil, err
 	}
 	held := make(map[uuid.UUID]bool, len(residents))
 	for _, vmm := range residents {
-		held[vmm.VMMID] = true
 		state, reported := report[vmm.VMMID]
 		var released bool
 		switch {
@@ -48,18 +47,37 @@ func (m *Monitor) Reconcile(ctx context.Context, sled fleet.Heard, report map[uu
 		held[vmm.VMMID] = !released
 	}
 
-	// A reservation commits before its agent hears of the VMM, so one that is reported and not held is over.
+	// A reservation commits before its agent hears of the VMM, and the read began after
+	// the report came. So one that is reported and not held is over.
 	var strangers []uuid.UUID
 	for id, state := range report {
 		if held[id] {
 			continue
 		}
-		if strangers = append(strangers, id); !state.Ended() {
+		strangers = append(strangers, id)
+		if !state.Ended() {
 			m.reconciled.WithLabelValues(unknown).Inc()
 			m.log.Warn("having an agent stop a VMM that holds no reservation", "sled", sled.Name, "vmm", id, "state", state)
 		}
 	}
 	return strangers, nil
+}
+
+// readResidents lists the reservations on each sled, in one statement.
+func (m *Monitor) readResidents(ctx context.Context, sledKeys []int) ([][]reservation.Resident, error) {
+	residents, err := reservation.OnSleds(ctx, m.db, sledKeys...)
+	if err != nil {
+		return nil, err
+	}
+	bySled := make(map[int][]reservation.Resident, len(sledKeys))
+	for _, vmm := range residents {
+		bySled[vmm.SledKey] = append(bySled[vmm.SledKey], vmm)
+	}
+	answers := make([][]reservation.Resident, len(sledKeys))
+	for i, key := range sledKeys {
+		answers[i] = bySled[key]
+	}
+	return answers, nil
 }
 
 // confirmMissing asks the agent, since the VMM may be newer than the report, and then makes sure that it stays gone.

@@ -2,7 +2,9 @@ package health_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -91,6 +93,32 @@ func TestAReportAloneReleasesNothingThatMayRun(t *testing.T) {
 	s1.Clear()
 	awaitRunning(env, "db")
 	assert.Zero(t, env.Metric(reconciled))
+}
+
+func TestReportsShareAReadAndKeepTheirOwnAnswers(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	sleds := addSleds(t, env, 20)
+	vmms := make([]uuid.UUID, len(sleds))
+	for i, name := range sleds {
+		vmms[i] = env.Run(name, 1, fmt.Sprintf(`"only_sleds": [%q]`, name)).Reservation.VMMID
+	}
+
+	end := holdLock(t, env, `LOCK vmms`)
+	var beats sync.WaitGroup
+	for i, name := range sleds {
+		neighbours := vmms[(i+1)%len(vmms)]
+		report := []wire.VMMReport{{ID: vmms[i], State: "running"}, {ID: neighbours, State: "running"}}
+		beats.Go(func() {
+			reply := env.Post("/v1/sleds/"+name+"/heartbeat", wire.Heartbeat{VMMs: &report})
+			assert.Equal(t, []uuid.UUID{neighbours}, servertest.Body[wire.HeartbeatReply](reply).UnknownVMMs)
+		})
+	}
+	env.Eventually("a read waits", func() bool { return blocked(env, "FROM vmms WHERE sled_key") > 0 })
+	env.Eventually("all have arrived", func() bool { return env.Metric("schedulerd_http_requests_in_flight") >= float64(len(sleds)) })
+	assert.Equal(t, 1, blocked(env, "FROM vmms WHERE sled_key"))
+	end()
+	beats.Wait()
 }
 
 // Another host under the same name knows nothing of the guests, which does not mean that they have ended.

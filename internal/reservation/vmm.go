@@ -58,12 +58,14 @@ func MarkUnderSaga(ctx context.Context, tx *sqlx.Tx, state instance.RunState, sa
 // Resident is a reservation on a sled.
 type Resident struct {
 	Held
-	State instance.RunState `db:"state"`
+	SledKey int               `db:"sled_key"`
+	State   instance.RunState `db:"state"`
 	// Whole means that it is a node that holds the sled, and that no agent runs it.
 	Whole bool `db:"whole"`
 }
 
-// OnSled lists the reservations on a sled.
-func OnSled(ctx context.Context, q postgres.Querier, sledKey int) ([]Resident, error) {
-	return postgres.Select[Resident](ctx, q, `SELECT instance_id, id, state, whole FROM vmms WHERE sled_key = $1`, sledKey)
+// OnSleds lists the reservations on these sleds.
+func OnSleds(ctx context.Context, q postgres.Querier, sledKeys ...int) ([]Resident, error) {
+	among, arg := postgres.OneOf(sledKeys)
+	return postgres.Select[Resident](ctx, q, `SELECT instance_id, id, sled_key, state, whole FROM vmms WHERE sled_key `+among, arg)
 }

@@ -27,7 +27,7 @@ const (
 	minInterval     = 10 * time.Millisecond
 	maxInterval     = 5 * time.Minute
 
-	// Comparing a list of VMMs costs the scheduler a query, so most beats carry none.
+	// Comparing a list of VMMs costs the scheduler a read of them, so most beats carry none.
 	listEvery = 6
 	// maxListed is the longest list that the scheduler takes.
 	maxListed = 10_000
