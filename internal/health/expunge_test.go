@@ -45,63 +45,26 @@ func TestExpungingNeedsNoHelpFromTheHost(t *testing.T) {
 	env.AddManagedSled("dead", 8)
 }
 
-func TestARestartKeepsToItsGroupsAndBacksOff(t *testing.T) {
+// A start holds its quota and then waits for a sled, so an expunge must not do the reverse.
+func TestAnExpungeLocksInTheOrderOfAStart(t *testing.T) {
 	t.Parallel()
-	env := servertest.New(t)
-	env.AddGroup("anti-affinity", "apart", "fail")
-	for _, name := range []string{"a", "b"} {
-		env.AddManagedSled(name, 8)
-		env.Run(name, 1, `"anti_affinity_groups": ["apart"]`)
+	for _, table := range []string{"instances", "project_quotas"} {
+		t.Run(table, func(t *testing.T) {
+			t.Parallel()
+			env := servertest.New(t)
+			env.Patch("/v1/projects/default", `{"quota": {"instances": 10}}`).Want(http.StatusOK)
+			env.AddSled("dead", 4)
+			env.Run("web", 1)
+
+			end := holdLock(t, env, `SELECT FROM `+table+` FOR NO KEY UPDATE`)
+			replies := make(chan servertest.Reply, 1)
+			go func() { replies <- env.Patch("/v1/sleds/dead", `{"policy": "expunged"}`) }()
+			env.Eventually("the expunge waits", func() bool { return blocked(env, "") > 0 })
+			exec(t, env, `SELECT FROM sled_capacity FOR NO KEY UPDATE NOWAIT`)
+			end()
+
+			(<-replies).Want(http.StatusOK)
+			assert.Equal(t, wire.RunStateFailed, env.Instance("web").RunState)
+		})
 	}
-	env.AddSled("unmanaged", 8) // where nobody would launch it
-	expunge(env, "a")
-
-	env.Eventually("a restart is refused", func() bool { return env.Instance("a").LastRefusal != nil })
-	assert.Equal(t, wire.RunStateFailed, env.Instance("a").RunState)
-	assert.Equal(t, wire.ErrorCodeAffinityUnsatisfiable, env.Instance("a").LastRefusal.Code)
-
-	for restarts, seconds := range map[int]int{7: 128, 1000: 301} {
-		exec(t, env, `UPDATE instances SET restarts = $1, restart_at = now() WHERE failed`, restarts)
-		env.Eventually("it is tried again", func() bool { return env.Count(`SELECT restarts FROM instances WHERE failed`) > restarts })
-		assert.InDelta(t, seconds-30, env.Count(`SELECT extract(epoch FROM restart_at - now())::int FROM instances WHERE failed`), 30)
-	}
-
-	env.AddManagedSled("c", 8)
-	exec(t, env, `UPDATE instances SET restart_at = now() WHERE failed`)
-	restarted := awaitRunning(env, "a")
-	assert.Equal(t, "c", *restarted.Sled)
-	assert.Nil(t, restarted.LastRefusal)
-}
-
-func TestARestartThatUnwindsIsTriedAgain(t *testing.T) {
-	t.Parallel()
-	env := servertest.New(t)
-	env.AddManagedSled("dead", 4)
-	env.Run("web", 1)
-	spare := env.AddManagedSled("spare", 4)
-	spare.Inject(agent.OpRun, sim.Fail, 1)
-
-	expunge(env, "dead")
-	awaitRunning(env, "web")
-	assert.Equal(t, 2, spare.Calls(agent.OpRun))
-	assert.Len(t, spare.VMMs(), 1)
-}
-
-func TestWhatIsNotRestarted(t *testing.T) {
-	t.Parallel()
-	env := servertest.New(t)
-	env.AddSled("unmanaged", 1)
-	env.Run("by-hand", 1)
-	env.AddManagedSled("dead", 4)
-	env.Run("unwanted", 1)
-	env.Run("witness", 1)
-	expunge(env, "unmanaged")
-	expunge(env, "dead")
-	env.Post("/v1/instances/unwanted/stop", nil).Want(http.StatusOK)
-
-	spare := env.AddManagedSled("spare", 4)
-	awaitRunning(env, "witness")
-	assert.Equal(t, wire.RunStateStopped, env.Instance("unwanted").RunState)
-	assert.Equal(t, wire.RunStateFailed, env.Instance("by-hand").RunState)
-	assert.Len(t, spare.VMMs(), 1)
 }

@@ -36,6 +36,13 @@ func (r *Reserver) Release(ctx context.Context, tx *sqlx.Tx, held ...Held) error
 	return nil
 }
 
+// LockOwners takes the locks that Release needs before those of sleds: the instances, and their projects' quotas.
+func (r *Reserver) LockOwners(ctx context.Context, tx *sqlx.Tx, instanceIDs []uuid.UUID) error {
+	_, err := tx.ExecContext(ctx, `SELECT `+r.schema+`.lock_quotas(ARRAY(
+		SELECT project FROM instances WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE))`, pq.Array(instanceIDs))
+	return err
+}
+
 // MarkRunning ends the saga's hold on VMMs that run. The target of a move becomes the
 // instance's VMM, so its source must have been released. It returns how many were still there.
 func (r *Reserver) MarkRunning(ctx context.Context, tx *sqlx.Tx, held ...Held) (int, error) {
