@@ -56,6 +56,9 @@ type Rule struct {
 	MaxPerDomain int `db:"max_per_domain"`
 }
 
+// Ties reports whether the members must all be in one domain, and so can move only as one.
+func (r Rule) Ties() bool { return r.Kind == Together && r.Policy == Fail }
+
 // Group is a named rule.
 type Group struct {
 	resource.Meta

@@ -90,7 +90,7 @@ func withAffinityPeers(
 			movers = append(movers, planner.Mover{Item: item, From: inst.VMM.Path})
 			planned[inst.ID] = Move{Resident: residentOf(inst), From: inst.VMM.Path.Sled(), State: MovePlanned}
 			for _, group := range item.Groups {
-				if group.Kind == affinity.Together && group.Policy == affinity.Fail && !followed[group] {
+				if group.Ties() && !followed[group] {
 					followed[group] = true
 					for _, place := range group.Places {
 						peers = append(peers, place.InstanceID)

@@ -1,6 +1,7 @@
 package health_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -71,4 +72,63 @@ func TestWhatIsNotRestarted(t *testing.T) {
 	assert.Equal(t, wire.RunStateStopped, env.Instance("unwanted").RunState)
 	assert.Equal(t, wire.RunStateFailed, env.Instance("by-hand").RunState)
 	assert.Len(t, spare.VMMs(), 1)
+}
+
+// lostRing runs a, b and c, of 2 vCPUs each, in a strict affinity group on the sled called dead.
+func lostRing(t *testing.T, failureDomain string) *servertest.Env {
+	env := servertest.New(t)
+	env.AddGroup("affinity", "ring", "fail", fmt.Sprintf(`"failure_domain": %q`, failureDomain))
+	env.AddManagedSled("dead", 6)
+	for _, name := range []string{"a", "b", "c"} {
+		env.Run(name, 2, `"affinity_groups": ["ring"]`)
+	}
+	return env
+}
+
+func TestALostAffinityGroupRestartsWhereAllOfItFits(t *testing.T) {
+	t.Parallel()
+	t.Run("on one sled, ahead of an instance that could go elsewhere", func(t *testing.T) {
+		t.Parallel()
+		env := lostRing(t, "sled")
+		env.Patch("/v1/sleds/dead", `{"hardware_threads": 11}`).Want(http.StatusOK)
+		env.Run("loner", 5)
+		env.AddManagedSled("snug", 4)
+		env.AddManagedSled("enough", 6)
+		env.AddManagedSled("vast", 16)
+		expunge(env, "dead")
+		for name, sled := range map[string]string{"a": "enough", "b": "enough", "c": "enough", "loner": "vast"} {
+			assert.Equal(t, sled, *awaitRunning(env, name).Sled, name)
+		}
+	})
+	t.Run("in one rack", func(t *testing.T) {
+		t.Parallel()
+		env := lostRing(t, "rack")
+		env.AddManagedSled("snug", 2, `"rack": "small"`)
+		env.AddManagedSled("left", 4, `"rack": "large"`)
+		env.AddManagedSled("right", 3, `"rack": "large"`)
+		expunge(env, "dead")
+		for _, name := range []string{"a", "b", "c"} {
+			assert.Contains(t, []string{"left", "right"}, *awaitRunning(env, name).Sled, name)
+		}
+	})
+	t.Run("counting a member that backs off, and not one that stays down", func(t *testing.T) {
+		t.Parallel()
+		env := lostRing(t, "sled")
+		exec(t, env, `UPDATE instances SET restarts = 9 WHERE name = 'b'`)
+		env.Patch("/v1/instances/c", `{"auto_restart": false}`).Want(http.StatusOK)
+		env.AddManagedSled("for-one", 2)
+		env.AddManagedSled("for-two", 4)
+		env.AddManagedSled("for-three", 6)
+		expunge(env, "dead")
+		assert.Equal(t, "for-two", *awaitRunning(env, "a").Sled)
+		assert.Equal(t, wire.RunStateFailed, env.Instance("b").RunState)
+	})
+}
+
+func TestALostAffinityGroupThatFitsNowhereRestartsInPart(t *testing.T) {
+	t.Parallel()
+	env := lostRing(t, "sled")
+	spare := env.AddManagedSled("spare", 4)
+	expunge(env, "dead")
+	env.Eventually("two run", func() bool { return len(spare.VMMs()) == 2 })
 }

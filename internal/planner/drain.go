@@ -113,7 +113,7 @@ func convoyOf(first Item, movers map[uuid.UUID]Mover, levels []fleet.Level) []Mo
 	joined := map[uuid.UUID]bool{first.ID: true}
 	for i := 0; i < len(convoy); i++ {
 		for _, group := range convoy[i].Groups {
-			if group.Kind != affinity.Together || group.Policy != affinity.Fail || !slices.Contains(levels, group.Level) {
+			if !group.Ties() || !slices.Contains(levels, group.Level) {
 				continue
 			}
 			for _, peer := range group.Places {

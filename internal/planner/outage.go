@@ -97,45 +97,6 @@ func (o *Outages) Lose(ctx context.Context, domain string, items []Item) (strand
 	return stranded, ctx.Err()
 }
 
-// families sorts items into the sets that affinity ties together, hardest first.
-func families(items []Item) (all [][]Item) {
-	members := map[*affinity.Tally][]Item{}
-	byID, untied := make(map[uuid.UUID]Item, len(items)), slices.Clone(items)
-	for i, it := range items {
-		// HardestFirst would gather the peers too, but takes a pass over the items for each.
-		byID[it.ID], untied[i].Groups = it, slices.DeleteFunc(slices.Clone(it.Groups), isTogether)
-	}
-	ordered := HardestFirst(untied)
-	for i := range ordered {
-		ordered[i] = byID[ordered[i].ID]
-		for _, group := range ordered[i].Groups {
-			if isTogether(group) {
-				members[group] = append(members[group], ordered[i])
-			}
-		}
-	}
-	for _, first := range ordered {
-		var family []Item
-		for queue := []Item{first}; len(queue) > 0; queue = queue[1:] {
-			if _, waiting := byID[queue[0].ID]; !waiting {
-				continue
-			}
-			delete(byID, queue[0].ID)
-			family = append(family, queue[0])
-			for _, group := range queue[0].Groups {
-				queue = append(queue, members[group]...)
-				delete(members, group)
-			}
-		}
-		if family != nil {
-			all = append(all, family)
-		}
-	}
-	return all
-}
-
-func isTogether(g *affinity.Tally) bool { return g.Kind == affinity.Together }
-
 // loss is the simulation for one domain.
 type loss struct {
 	*Outages
@@ -226,7 +187,7 @@ func (l *loss) placeTogether(family []Item) bool {
 func narrowest(groups []*affinity.Tally, qualifies func(*affinity.Tally) bool) *affinity.Tally {
 	for _, level := range fleet.Levels {
 		for _, group := range groups {
-			if isTogether(group) && group.Level == level && qualifies(group) {
+			if group.Ties() && group.Level == level && qualifies(group) {
 				return group
 			}
 		}

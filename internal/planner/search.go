@@ -47,10 +47,9 @@ func Search(items []Item, sleds []Sled) ([]Placement, *Impasse) {
 }
 
 // Fits is Search for a caller that has no use for the reasons.
-func Fits(items []Item, sleds []Sled) bool {
-	s := newSearch(items, sleds)
-	return s.enoughInTotal() && s.place(0)
-}
+func Fits(items []Item, sleds []Sled) bool { return newSearch(items, sleds).succeeds() }
+
+func (s *search) succeeds() bool { return s.enoughInTotal() && s.place(0) }
 
 func newSearch(items []Item, sleds []Sled) *search {
 	s := &search{items: HardestFirst(items), sleds: sleds, budget: len(items)*len(sleds) + backtrackBudget}

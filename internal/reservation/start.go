@@ -34,7 +34,9 @@ type Start struct {
 	Create bool
 	// Restart places it only if it is still failed, and only where an agent will run it.
 	Restart bool
-	VMMID   uuid.UUID
+	// Target is the only sled allowed, if it is set.
+	Target string
+	VMMID  uuid.UUID
 
 	// The statement records the saga: leased if the sled has an agent, and otherwise done.
 	SagaID     uuid.UUID
@@ -66,7 +68,7 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	if start.Key != nil {
 		req.KeyID, req.KeyFingerprint = start.Key.ID, start.Key.Fingerprint
 	}
-	var limits planner.Limits
+	limits := planner.Limits{Target: start.Target}
 	kind := toStart
 	if start.Restart {
 		limits.Managed, kind = new(true), toRestart

@@ -75,10 +75,10 @@ func alreadyStarted(inst instance.Instance) (Outcome, error) {
 	}
 }
 
-// Restart starts a failed instance on a managed sled. It returns
+// Restart starts a failed instance on a managed sled: the target, if that is set. It returns
 // reservation.ErrChanged if its owner has started, stopped or changed it meanwhile.
-func (s *Service) Restart(ctx context.Context, inst instance.Instance) error {
-	_, err := s.begin(ctx, reservation.Start{Instance: inst, Restart: true})
+func (s *Service) Restart(ctx context.Context, inst instance.Instance, target string) error {
+	_, err := s.begin(ctx, reservation.Start{Instance: inst, Restart: true, Target: target})
 	return err
 }
 

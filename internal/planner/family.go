@@ -1,0 +1,63 @@
+package planner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/affinity"
+)
+
+// PlaceFamilies finds sleds for the items that strict affinity groups tie to each other, each family whole
+// or not at all. It leaves out the items that are tied to none. The sleds and the tallies show the placements as made.
+func PlaceFamilies(ctx context.Context, items []Item, sleds []Sled) (placements []Placement, err error) {
+	for _, family := range families(items) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if s := newSearch(family, sleds); len(family) > 1 && s.succeeds() {
+			placements = append(placements, s.made...)
+		}
+	}
+	return placements, nil
+}
+
+// families sorts items into the sets that strict affinity ties together, hardest first.
+func families(items []Item) (all [][]Item) {
+	// HardestFirst would gather the peers too, but takes a pass over the items for each. So it sees them untied.
+	unsorted, untied := make(map[uuid.UUID]Item, len(items)), slices.Clone(items)
+	for i, it := range items {
+		unsorted[it.ID] = it
+		untied[i].Groups = slices.DeleteFunc(slices.Clone(it.Groups), (*affinity.Tally).Ties)
+	}
+	ordered := HardestFirst(untied)
+	members := map[*affinity.Tally][]Item{}
+	for i := range ordered {
+		ordered[i] = unsorted[ordered[i].ID]
+		for _, group := range ordered[i].Groups {
+			if group.Ties() {
+				members[group] = append(members[group], ordered[i])
+			}
+		}
+	}
+	for _, first := range ordered {
+		var family []Item
+		for queue := []Item{first}; len(queue) > 0; queue = queue[1:] {
+			it := queue[0]
+			if _, waiting := unsorted[it.ID]; !waiting {
+				continue
+			}
+			delete(unsorted, it.ID)
+			family = append(family, it)
+			for _, group := range it.Groups {
+				queue = append(queue, members[group]...)
+				delete(members, group)
+			}
+		}
+		if family != nil {
+			all = append(all, family)
+		}
+	}
+	return all
+}
