@@ -29,7 +29,17 @@ func TestPreviewsAndPlacement(t *testing.T) {
 			refused := ask[wire.Preview](c, "/v1/placement-previews", servertest.InstanceBody("vast", 9))
 			assert.Nil(t, refused.Sled)
 			assert.Equal(t, wire.ErrorCodeNoMatchingHardware, refused.Refusal.Code)
+			assert.Contains(t, refused.Refusal.Detail, `instance "vast" (9 vCPUs, 9 GiB)`)
+			const nameless = `{"ncpus": 9, "memory": "1 GiB"}`
+			assert.Contains(t, ask[wire.Preview](c, "/v1/placement-previews", nameless).Refusal.Detail, "hold the instance (9 vCPUs, 1 GiB) even")
+			assert.Contains(t, ask[wire.RoomPlan](c, "/v1/room-plans", nameless).Refusal.Detail, "hold the instance (9 vCPUs, 1 GiB) even")
 			c.Post("/v1/placement-previews", `{"memory": "1 GiB"}`).WantProblem(http.StatusBadRequest, wire.ErrorCodeInvalidRequest)
+		},
+		"overcommit leaves a sled too small, not short": func(t *testing.T, c *servertest.Client) {
+			c.AddSled("narrow", 4, `"cpu_overcommit": 4`)
+			why := ask[wire.Preview](c, "/v1/placement-previews", servertest.InstanceBody("wide", 8)).Refusal.Explanation
+			assert.Equal(t, []wire.Reason{wire.ReasonTooSmall}, why.Nearest[0].Reasons)
+			assert.Equal(t, "ask for 4 vCPUs instead of 8", why.Relax[0].Detail)
 		},
 		"its own reservation is left aside": func(t *testing.T, c *servertest.Client) {
 			c.AddSled("full", 4, `"accelerators": [{"model": "T4", "count": 1}, {"model": "H100", "count": 2}]`)
@@ -89,4 +99,20 @@ func TestPreviewsAndPlacement(t *testing.T) {
 			c.Post("/v1/instances/mover/migrate/abort", nil).Want(http.StatusOK)
 		},
 	})
+}
+
+func TestAWholeSledIsJudgedByItsSize(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.Patch("/v1/projects/default", `{"quota": {"threads": 6}}`).Want(http.StatusOK)
+	addWholeNode(env.Client, "metal", "home", 4)
+	env.AddSled("within", 6, `"host_class": "metal"`)
+	env.AddSled("beyond", 8, `"host_class": "metal"`)
+	node := read[wire.Cluster](env.Client, "/v1/clusters/metal").Status.NodeSets["n"].Nodes[0].Name
+
+	within := placement(env.Client, node, "within").Verdict
+	assert.True(t, within.Eligible)
+	assert.Equal(t, wire.Amounts{HardwareThreads: 6, ReservoirRAM: 24 << 30}, within.Asked)
+	assert.Equal(t, []wire.ReasonCount{{Reason: wire.ReasonQuota, Sleds: 1}}, placement(env.Client, node, "beyond").Verdict.Reasons,
+		"its own sled is refunded only once")
 }

@@ -43,6 +43,11 @@ func testFirstPlacement(t *testing.T, s site) {
 	require.NotNil(t, c.Status.Refusal)
 	assert.Equal(t, wire.ErrorCodeInsufficientCapacity, c.Status.Refusal.Code)
 	assert.False(t, degraded(c).Status)
+	for _, condition := range c.Status.Conditions {
+		explains := condition.Type == "ready"
+		assert.Equal(t, explains, strings.Contains(condition.Message, c.Status.Refusal.Detail), condition.Type)
+		assert.Equal(t, explains, condition.Reason == "insufficient_capacity", condition.Type)
+	}
 	assert.Zero(t, s.count("events", "&type=instance"))
 
 	s.addSleds("a3")
@@ -66,6 +71,10 @@ func testWaitingForACluster(t *testing.T, s site) {
 		return s.Post(s.path("clusters")+"&wait="+wait, s.own(`{"name": "`+name+`", "spec": {"template": "$"}}`))
 	}
 	assert.Equal(t, wire.ClusterStatePending, servertest.Body[wire.Cluster](create("hasty", "0.1").Want(http.StatusCreated)).Status.State)
+	nearest := servertest.Body[wire.Cluster](s.Get(s.path("clusters/hasty"))).Status.Refusal.Explanation.Nearest[0]
+	assert.Equal(t, wire.NearMiss{
+		Sled: s.name + "a1", Reasons: []wire.Reason{wire.ReasonHeldWhole, wire.ReasonNotEmpty}, Asked: wire.Amounts{HardwareThreads: 4, ReservoirRAM: 16 << 30},
+	}, nearest)
 	s.Delete(s.path("clusters/hasty")).Want(http.StatusNoContent)
 
 	replies := make(chan servertest.Reply)

@@ -94,19 +94,19 @@ func (c Cluster) State() State {
 func (c Cluster) Conditions(now time.Time) []Condition {
 	state, shortfall, refusal := c.State(), c.shortfall(), c.Observed.Refusal
 	reason, message := string(state), cmp.Or(shortfall, "every node set has its size")
+	ready := Condition{Type: "ready", Status: state == Ready, Reason: reason, Message: message}
+	progressing := Condition{Type: "progressing", Status: state == Progressing || state == Deleting, Reason: reason, Message: message}
 	degraded := Condition{Type: "degraded", Reason: reason, Message: message}
 	if refusal != nil && shortfall != "" && state != Deleting {
-		degraded = Condition{Type: "degraded", Status: c.Observed.Placed, Reason: string(refusal.Code), Message: shortfall + ": " + refusal.Detail}
-	}
-	if state == Pending {
-		reason, message = degraded.Reason, degraded.Message
+		// One condition carries the refusal. Until the first placement, it is why the cluster is not ready.
+		explained := &ready
+		if c.Observed.Placed {
+			explained, degraded.Status = &degraded, true
+		}
+		explained.Reason, explained.Message = string(refusal.Code), shortfall+": "+refusal.Detail
 	}
 
-	conditions := []Condition{
-		{Type: "ready", Status: state == Ready, Reason: reason, Message: message},
-		{Type: "progressing", Status: state == Progressing || state == Deleting, Reason: reason, Message: message},
-		degraded,
-	}
+	conditions := []Condition{ready, progressing, degraded}
 	for i := range conditions {
 		conditions[i].Since = now.UTC()
 		for _, before := range c.Observed.Conditions {

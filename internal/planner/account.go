@@ -92,7 +92,7 @@ func (it Item) assess(sled *Sled) *Assessment {
 	}
 	verdict := it.Judge(sled)
 	a := &Assessment{
-		Sled: sled.Path.Sled(), Reasons: it.spell(sled, verdict.causes), Unmet: it.Spec.Unmet(verdict.Wishes), Asked: it.asked(), Free: it.free(sled),
+		Sled: sled.Path.Sled(), Reasons: it.spell(sled, verdict.causes), Unmet: it.Spec.Unmet(verdict.Wishes), Asked: it.asked(sled), Free: it.free(sled),
 	}
 	for _, group := range it.Groups {
 		a.SoftScore += group.Score(sled.Path, it.ID)
@@ -132,7 +132,7 @@ func (it Item) faults(sled *Sled, c causes) string {
 		part := strings.TrimSpace(phrases[r.Reason] + " " + r.Constraint)
 		switch free := it.free(sled); r.Reason {
 		case problem.InsufficientThreads:
-			part += fmt.Sprintf(" (%d of %d)", min(free.Threads, sled.HardwareThreads), it.Spec.NCPUs)
+			part += fmt.Sprintf(" (%d of %d)", free.Threads, it.Spec.NCPUs)
 		case problem.InsufficientMemory:
 			part += fmt.Sprintf(" (%s of %s)", hardware.FormatSize(free.RAM), hardware.FormatSize(it.Spec.Memory))
 		default:

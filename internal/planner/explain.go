@@ -65,12 +65,12 @@ func (it Item) Explain(classes []Class) *problem.Problem {
 		Groups:     it.blockingGroups(misses),
 	}
 	for i, m := range misses {
-		if m.causes&lacksHardware != 0 && m.causes&(currentSled|notTheTarget|notListed|closed|shortOfThreads|shortOfMemory) == 0 {
+		if m.causes&lacksHardware != 0 && m.causes&(currentSled|notTheTarget|notListed|tooSmall|closed|shortOfThreads|shortOfMemory) == 0 {
 			explanation.CapacityWithoutSpec += m.Count
 		}
 		if i < maxNearest && m.causes&(currentSled|notTheTarget) == 0 {
 			explanation.Nearest = append(explanation.Nearest,
-				problem.NearMiss{Sled: m.Path.Sled(), Reasons: m.causes.reasons(), Asked: it.asked(), Free: it.free(&m.Sled)})
+				problem.NearMiss{Sled: m.Path.Sled(), Reasons: m.causes.reasons(), Asked: it.asked(&m.Sled), Free: it.free(&m.Sled)})
 		}
 	}
 
@@ -93,7 +93,11 @@ func (it Item) Explain(classes []Class) *problem.Problem {
 	return refusal
 }
 
-func (it Item) asked() problem.Amounts {
+// asked is what the instance wants of a sled. A node that takes a whole one has no size of its own.
+func (it Item) asked(sled *Sled) problem.Amounts {
+	if it.Spec.HostClass() != "" {
+		return problem.Amounts{Threads: sled.Threads, RAM: sled.RAM}
+	}
 	return problem.Amounts{
 		Threads: it.Spec.NCPUs, RAM: it.Spec.Memory,
 		Accelerators: float64(it.Accelerators.Required()) / fleet.WholeAccelerator, NICMbps: it.NICs.Required(),
@@ -114,7 +118,7 @@ func vector(a problem.Amounts) [4]float64 {
 // shortfall sums, over the resources, the part of what was asked that the sled lacks.
 func (it Item) shortfall(sled *Sled) (total float64) {
 	free := vector(it.free(sled))
-	for i, asked := range vector(it.asked()) {
+	for i, asked := range vector(it.asked(sled)) {
 		if free[i] < asked {
 			total += 1 - free[i]/asked
 		}
@@ -123,9 +127,12 @@ func (it Item) shortfall(sled *Sled) (total float64) {
 }
 
 func (it Item) fragmented(misses []miss) bool {
+	if len(misses) == 0 || it.Spec.HostClass() != "" {
+		return false
+	}
 	var total [4]float64
 	for _, m := range misses {
-		if m.causes&^(byGroups|overQuota) == 0 || it.Spec.HostClass() != "" {
+		if m.causes&^(byGroups|overQuota) == 0 {
 			return false // it has room
 		}
 		if m.causes&(mismatch|closed) == 0 {
@@ -133,7 +140,7 @@ func (it Item) fragmented(misses []miss) bool {
 			total = [4]float64{total[0] + m.TotalThreads, total[1] + m.TotalRAM, total[2] + each[2]*count, total[3] + each[3]*count}
 		}
 	}
-	for i, asked := range vector(it.asked()) {
+	for i, asked := range vector(it.asked(&misses[0].Sled)) {
 		if total[i] < asked-1e-9 {
 			return false
 		}
@@ -244,6 +251,8 @@ var phrases = map[problem.Reason]string{
 func (it Item) subject() string {
 	size := plural(it.Spec.NCPUs, "vCPU") + ", " + hardware.FormatSize(it.Spec.Memory)
 	switch node := it.Spec.Node; {
+	case it.Name == "":
+		return fmt.Sprintf("the instance (%s)", size)
 	case node == nil:
 		return fmt.Sprintf("instance %q (%s)", it.Name, size)
 	case node.HostClass != "":

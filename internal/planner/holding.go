@@ -9,6 +9,7 @@ import (
 
 // Holding is a reservation that the item has on a sled, as a placement that has been applied. Its Undo gives it back.
 func (it Item) Holding(sled *Sled, vmm *instance.VMM) Placement {
+	it.Quota = nil // a placed item's quota leaves out what it holds already
 	p := Placement{Item: it, Path: sled.Path, sled: sled, charge: project.Usage{Threads: int64(vmm.Threads), RAM: vmm.RAM}}
 	for _, share := range vmm.Devices {
 		ordinal := 0

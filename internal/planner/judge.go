@@ -126,8 +126,8 @@ func (it Item) Judge(sled *Sled) Verdict {
 		when(sled.HeldWhole, heldWhole) |
 		when(class != "" && sled.Occupied(), notEmpty) |
 		when(it.Quota != nil && !it.Quota.covers(it.leastCharge(sled)), overQuota) |
-		when(spec.NCPUs > min(sled.HardwareThreads, sled.FreeThreads), shortOfThreads) |
-		when(spec.Memory > sled.FreeRAM, shortOfMemory)
+		when(class == "" && spec.NCPUs > sled.FreeThreads, shortOfThreads) |
+		when(class == "" && spec.Memory > sled.FreeRAM, shortOfMemory)
 	v.fitDevices(it.Accelerators, sled, it.Quota.accelerators(), lacksAccelerators, shortOfAccelerators)
 	v.fitDevices(it.NICs, sled, 0, lacksNICs, shortOfBandwidth)
 

@@ -95,7 +95,8 @@ func (it Item) lessMemory(sled *Sled) []proposal {
 	if it.Quota != nil {
 		spec.Memory = min(spec.Memory, it.Quota.RAM)
 	}
-	if spec.Memory -= spec.Memory % resource.MinMemory; spec.Memory < resource.MinMemory {
+	spec.Memory -= spec.Memory % resource.MinMemory
+	if spec.Memory < resource.MinMemory || spec.NCPUs > sled.HardwareThreads {
 		return nil
 	}
 	return []proposal{propose(it, spec, "memory", spec.Memory,
