@@ -10,6 +10,11 @@ import (
 
 const maxInventoryBody = 32 << 20
 
+// sledBatch is a wire.SledBatch whose entries, like the body of a PUT, may be replies sent back.
+type sledBatch struct {
+	Sleds []wire.Sled `json:"sleds"`
+}
+
 func tallyReply(tally fleet.Tally, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
@@ -18,13 +23,13 @@ func tallyReply(tally fleet.Tally, err error) (reply, error) {
 }
 
 func (a *api) registerSleds(c *call) (reply, error) {
-	body, bodyErr := decode[wire.SledBatch](c)
+	body, bodyErr := decode[sledBatch](c)
 	dryRun, dryRunErr := c.flag("dry_run")
 	if err := resource.First(bodyErr, dryRunErr); err != nil {
 		return reply{}, err
 	}
-	inventory := fleet.Inventory(each(body.Sleds, func(w wire.SledSettings) fleet.Entry {
-		return fleet.Entry{Name: value(w.Name), Change: func(old fleet.Sled) (fleet.Settings, error) { return sledFromWire(old.Name, w, old.Settings) }}
+	inventory := fleet.Inventory(each(body.Sleds, func(w wire.Sled) fleet.Entry {
+		return fleet.Entry{Name: value(w.Name), Change: registration(w)}
 	}))
 	if value(dryRun) {
 		return tallyReply(inventory.Check(c.ctx, a.DB))

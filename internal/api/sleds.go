@@ -1,10 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
-
-	"github.com/google/uuid"
 
 	"github.com/sledsched/sledsched/hardware"
 	"github.com/sledsched/sledsched/internal/agent"
@@ -14,8 +13,6 @@ import (
 	"github.com/sledsched/sledsched/internal/problem"
 	"github.com/sledsched/sledsched/internal/resource"
 )
-
-const maxReportedVMMs = 10_000
 
 func sledToWire(s fleet.Sled) wire.Sled {
 	h := s.Hardware
@@ -119,14 +116,27 @@ func (a *api) getSled(c *call) (reply, error) {
 	return sledReply(fleet.Get(c.ctx, a.DB, c.ref("sled")))
 }
 
+// registration is the change that a PUT makes. Its body may be a reply sent back, so what only replies have is
+// ignored. A policy is not: a caller who meant to change it must learn that it did not.
+func registration(body wire.Sled) fleet.Change {
+	return func(old fleet.Sled) (fleet.Settings, error) {
+		if policy := cmp.Or(old.Policy, fleet.InService); body.Policy != nil && fleet.Policy(*body.Policy) != policy {
+			return old.Settings, problem.Invalid("policy", "must be the sled's policy, %s, or be left out; PATCH changes it", policy)
+		}
+		return sledFromWire(old.Name, body.SledSettings, old.Settings)
+	}
+}
+
 func (a *api) registerSled(c *call) (reply, error) {
-	body, err := decode[wire.SledSettings](c)
+	body, err := decode[wire.Sled](c)
 	if err != nil {
 		return reply{}, err
 	}
 	sled, created, err := fleet.Register(c.ctx, a.DB, c.ref("sled"), func(old fleet.Sled) (fleet.Settings, error) {
-		settings, err := sledFromWire(old.Name, body, old.Settings)
-		return settings, resource.First(c.precondition().Check(old.Meta), err)
+		if err := c.precondition().Check(old.Meta); err != nil {
+			return old.Settings, err
+		}
+		return registration(body)(old)
 	})
 	answer, err := sledReply(sled, err)
 	if created {
@@ -168,25 +178,4 @@ func (a *api) listSledInstances(c *call) (reply, error) {
 	return paged(c, byID, instanceToWire, func(page resource.Page) ([]instance.Instance, error) {
 		return instance.OnSled(c.ctx, a.DB, sled.Capacity.Key, page)
 	})
-}
-
-func (a *api) heartbeat(c *call) (reply, error) {
-	body, bodyErr := decodeOptional[wire.Heartbeat](c)
-	name, nameErr := a.sledName(c, c.ref("sled"))
-	if err := resource.First(bodyErr, resource.CheckCount("vmms", len(value(body.VMMs)), maxReportedVMMs), nameErr); err != nil {
-		return reply{}, err
-	}
-	sled, err := a.Health.Heartbeat(c.ctx, name)
-	answer := wire.HeartbeatReply{IntervalSeconds: a.Health.Interval().Seconds()}
-	if err == nil && body.VMMs != nil {
-		report := make(map[uuid.UUID]agent.State, len(*body.VMMs))
-		for _, vmm := range *body.VMMs {
-			report[vmm.ID] = agent.State(vmm.State)
-		}
-		answer.UnknownVMMs, err = a.Health.Reconcile(c.ctx, sled, report)
-	}
-	if err != nil {
-		return reply{}, err
-	}
-	return ok(answer)
 }

@@ -40,6 +40,28 @@ func TestPutReplacesTheHardwareAndKeepsWhatItOmits(t *testing.T) {
 	assert.Len(t, agent.VMMs(), 1, "the agent's secret, which no reply shows, outlasts both updates")
 }
 
+func TestASledThatWasReadCanBeSentBack(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.AddManagedSled("s1", 8, fullHardware)
+	env.Run("web", 1)
+	read := objectOf(env.Patch("/v1/sleds/s1", `{"policy": "cordoned"}`).Want(http.StatusOK))
+	batch := object{"sleds": []object{read}}
+
+	assert.Equal(t, read, objectOf(env.Put("/v1/sleds/s1", read).Want(http.StatusOK)))
+	assert.Equal(t, wire.SledBatchResult{Unchanged: 1}, servertest.Body[wire.SledBatchResult](env.Post("/v1/sled-batches", batch).Want(http.StatusOK)))
+
+	read["host_class"], read["health"] = "edited", "unreachable"
+	edited := servertest.Body[wire.Sled](env.Put("/v1/sleds/s1", read).Want(http.StatusOK))
+	assert.Equal(t, "edited", *edited.HostClass)
+	assert.Equal(t, wire.SledHealthHealthy, edited.Health)
+
+	read["policy"] = "in_service"
+	for _, reply := range []servertest.Reply{env.Put("/v1/sleds/s1", read), env.Post("/v1/sled-batches", batch)} {
+		assert.Contains(t, reply.WantProblem(http.StatusBadRequest, wire.ErrorCodeInvalidRequest).Detail, "PATCH changes it")
+	}
+}
+
 func TestAnOccupiedSledStaysWhereAndWhatItIs(t *testing.T) {
 	t.Parallel()
 	env := servertest.New(t)

@@ -1,0 +1,32 @@
+package api
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/api/wire"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+const maxReportedVMMs = 10_000
+
+func (a *api) heartbeat(c *call) (reply, error) {
+	body, bodyErr := decodeOptional[wire.Heartbeat](c)
+	name, nameErr := a.sledName(c, c.ref("sled"))
+	if err := resource.First(bodyErr, resource.CheckCount("vmms", len(value(body.VMMs)), maxReportedVMMs), nameErr); err != nil {
+		return reply{}, err
+	}
+	sled, err := a.Health.Heartbeat(c.ctx, name)
+	answer := wire.HeartbeatReply{IntervalSeconds: a.Health.Interval().Seconds()}
+	if err == nil && body.VMMs != nil {
+		report := make(map[uuid.UUID]agent.State, len(*body.VMMs))
+		for _, vmm := range *body.VMMs {
+			report[vmm.ID] = agent.State(vmm.State)
+		}
+		answer.UnknownVMMs, err = a.Health.Reconcile(c.ctx, sled, report)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	return ok(answer)
+}
