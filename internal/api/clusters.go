@@ -65,9 +65,10 @@ func (a *api) createCluster(c *call) (reply, error) {
 			return work, err
 		}
 		created, err := cluster.Create(c.ctx, tx, c.project, value(body.Name), clusterFromWire(body))
-		if work.ObjectID = (uuid.NullUUID{UUID: created.ID, Valid: true}); err != nil {
+		if err != nil {
 			return work, err
 		}
+		work.ObjectID = uuid.NullUUID{UUID: created.ID, Valid: true}
 		return work, c.key.Attach(c.ctx, tx, work)
 	})
 	if err != nil {
@@ -89,30 +90,25 @@ const firstPassPatience = 2 * time.Second
 
 // concludeCluster answers with a new cluster, once it is no longer pending or the caller's wait is over.
 func (a *api) concludeCluster(c *call, work idempotency.Work) (reply, error) {
-	wait, _ := c.patience()
-	began := time.Now()
-	if wait > 0 {
-		release, err := a.admitLingerer(c, wait)
-		if err != nil {
-			wait = 0 // the cluster exists, and waits by itself
-		} else {
-			defer release()
-		}
+	firstPassBy := time.Now().Add(firstPassPatience)
+	read := func() (cluster.Cluster, error) {
+		return cluster.Get(c.ctx, a.DB, cluster.Ref{Project: c.project, Ref: resource.Ref(work.ObjectID.UUID.String())})
 	}
-	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
-		c.renew()
-		created, err := cluster.Get(c.ctx, a.DB, cluster.Ref{Project: c.project, Ref: resource.Ref(work.ObjectID.UUID.String())})
-		patience := wait
-		if created.Observed.Generation == 0 {
-			patience = max(wait, firstPassPatience)
-		}
-		settled := created.State() != cluster.Pending && created.Observed.Generation > 0
-		if err != nil || settled || time.Since(began) >= patience || !a.awaitRoom(c, created, min(pause, patience-time.Since(began))) {
-			answer, err := clusterReply(created, err)
-			answer.Status = http.StatusCreated
-			return answer, err
-		}
+	hadAPass := func(now cluster.Cluster) bool { return now.Observed.Generation > 0 }
+	created, err := read()
+	if err == nil {
+		created, err = watch[cluster.Cluster]{
+			read:     read,
+			complete: func(now cluster.Cluster) bool { return hadAPass(now) && now.State() != cluster.Pending },
+			pause:    func(pending cluster.Cluster, d time.Duration) bool { return a.awaitRoom(c, pending, d) },
+		}.hold(a, c, created)
 	}
+	if err == nil {
+		created, err = watch[cluster.Cluster]{read: read, complete: hadAPass}.poll(a, c, created, firstPassBy)
+	}
+	answer, err := clusterReply(created, err)
+	answer.Status = http.StatusCreated
+	return answer, err
 }
 
 // awaitRoom is pause for a pending cluster. If room appears meanwhile it reconciles the cluster, which would
@@ -121,10 +117,11 @@ func (a *api) awaitRoom(c *call, pending cluster.Cluster, d time.Duration) bool 
 	ctx, cancel := context.WithTimeout(c.request.Context(), d)
 	defer cancel()
 	if refusal, missing := pending.Observed.Refusal, pending.Missing(); refusal != nil && problem.IsRefusal(refusal) && len(missing) > 0 {
-		if a.Waiters.Wait(ctx, waiting.Request{Needs: exactly(missing...), Try: func() error {
+		reconcile := waiting.Request{Needs: exactly(missing...), Try: func() error {
 			a.reconcileNow(c, pending.ID)
 			return nil
-		}}, refusal) == nil {
+		}}
+		if a.Waiters.Wait(ctx, reconcile, refusal) == nil {
 			return true
 		}
 	}
@@ -149,9 +146,10 @@ func (a *api) updateCluster(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return clusterReply(watch(a, c, updated,
-		func() (cluster.Cluster, error) { return cluster.Get(c.ctx, a.DB, updated.Ref()) },
-		func(now cluster.Cluster) bool { return now.State() == cluster.Ready && len(now.Missing()) == 0 }))
+	return clusterReply(watch[cluster.Cluster]{
+		read:     func() (cluster.Cluster, error) { return cluster.Get(c.ctx, a.DB, updated.Ref()) },
+		complete: func(now cluster.Cluster) bool { return now.State() == cluster.Ready && len(now.Missing()) == 0 },
+	}.hold(a, c, updated))
 }
 
 func (a *api) deleteCluster(c *call) (reply, error) {

@@ -36,9 +36,10 @@ func (a *api) drainSled(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return drainReply(watch(a, c, begun,
-		func() (drain.Report, error) { return a.Drainer.Get(c.ctx, c.ref("sled")) },
-		func(now drain.Report) bool { return now.State != drain.Draining }))
+	return drainReply(watch[drain.Report]{
+		read:     func() (drain.Report, error) { return a.Drainer.Get(c.ctx, c.ref("sled")) },
+		complete: func(now drain.Report) bool { return now.State != drain.Draining },
+	}.hold(a, c, begun))
 }
 
 func (a *api) resumeDrain(c *call, _ idempotency.Work) (reply, error) { return a.getDrain(c) }

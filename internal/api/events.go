@@ -47,10 +47,13 @@ func (a *api) listEvents(c *call) (reply, error) {
 	if span.Through, err = a.Events.Horizon(c.ctx); err != nil {
 		return reply{}, err
 	}
-	if resumed := c.request.Header.Get("Last-Event-ID"); resumed != "" {
+	switch resumed, after := c.request.Header.Get("Last-Event-ID"), c.query.Get("after"); {
+	case resumed != "":
 		span.After, err = eventID("Last-Event-ID", resumed)
-	} else if span.After = span.Through; c.query.Get("after") != "now" {
-		span.After, err = eventID("after", c.query.Get("after"))
+	case after == "now":
+		span.After = span.Through
+	default:
+		span.After, err = eventID("after", after)
 	}
 	if err != nil {
 		return reply{}, err
@@ -124,7 +127,8 @@ func (a *api) nextEvents(c *call, filter event.Filter, span *event.Range, last [
 		span.After = last[len(last)-1].ID
 		return a.Events.Read(c.ctx, filter, *span)
 	}
-	if span.After = max(span.After, span.Through); !a.pause(c.request.Context(), streamPoll) {
+	span.After = max(span.After, span.Through)
+	if !a.pause(c.request.Context(), streamPoll) {
 		return nil, context.Canceled
 	}
 	if span.Through, err = a.Events.Horizon(c.ctx); err != nil || span.Through <= span.After {

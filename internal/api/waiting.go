@@ -101,24 +101,3 @@ func (a *api) place(c *call, wanted needs, try func() error) error {
 		return try()
 	}}, refusal)
 }
-
-// watch holds a call whose work goes on by itself, for as long as ?wait= allows, reading it again until it is complete.
-func watch[T any](a *api, c *call, latest T, read func() (T, error), complete func(T) bool) (_ T, err error) {
-	wait, _ := c.patience() // checked before the work began
-	if wait == 0 {
-		return latest, nil
-	}
-	release, overloaded := a.admitLingerer(c, wait)
-	if overloaded == nil {
-		defer release()
-	}
-	deadline := time.Now().Add(wait)
-	for pause := 10 * time.Millisecond; overloaded == nil && err == nil && !complete(latest); pause = min(2*pause, 250*time.Millisecond) {
-		if left := time.Until(deadline); left <= 0 || !a.pause(c.request.Context(), min(pause, left)) {
-			break
-		}
-		c.renew()
-		latest, err = read()
-	}
-	return latest, err
-}
