@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/sledsched/sledsched"
+	"github.com/sledsched/sledsched/internal/advice"
 	"github.com/sledsched/sledsched/internal/cluster"
 	"github.com/sledsched/sledsched/internal/console"
 	"github.com/sledsched/sledsched/internal/drain"
@@ -51,6 +52,7 @@ type Services struct {
 	Health   *health.Monitor
 	Drainer  *drain.Drainer
 	Reserver *reservation.Reserver
+	Adviser  *advice.Adviser
 	Waiters  *waiting.Queue
 	Clusters *cluster.Reconciler
 	Events   *event.Log

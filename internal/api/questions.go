@@ -14,28 +14,6 @@ import (
 	"github.com/sledsched/sledsched/internal/resource"
 )
 
-// unnamed is what an explanation calls an instance that was described without a name.
-const unnamed = "unnamed"
-
-// questions serves the routes that change nothing, whatever their method.
-type questions struct {
-	*api
-	adviser *advice.Adviser
-}
-
-func (a *api) questionRoutes() []route {
-	q := questions{api: a, adviser: advice.New(a.DB, a.Reserver)}
-	return []route{
-		post("/v1/placement-previews", readers, untilHangUp(q.preview), inProject),
-		get("/v1/instances/{instance}/placement", readers, q.placement, inProject, "sled"),
-		get("/v1/capacity", operators, q.capacity, inProject, "instance_type"),
-		list("/v1/risks", operators, q.risks, "failure_domain", "domain"),
-		post("/v1/room-plans", operators, untilHangUp(q.roomPlan), inProject),
-		list("/v1/violations", readers, q.violations, inProject),
-		get("/v1/fleet-map", operators, q.fleetMap),
-	}
-}
-
 // untilHangUp ends a POST's work when its caller goes, as a GET's ends.
 func untilHangUp(handle handler) handler {
 	return func(c *call) (reply, error) {
@@ -45,21 +23,24 @@ func untilHangUp(handle handler) handler {
 }
 
 // imagine is newInstance for a description that needs no name.
-func (q questions) imagine(c *call, w wire.InstanceSettings) (instance.Instance, error) {
-	w.Name = new(cmp.Or(value(w.Name), unnamed))
-	return q.newInstance(c, w)
+func (a *api) imagine(c *call, w wire.InstanceSettings) (instance.Instance, error) {
+	name := value(w.Name)
+	w.Name = new(cmp.Or(name, "any")) // to pass the checks
+	inst, err := a.newInstance(c, w)
+	inst.Name = name
+	return inst, err
 }
 
-func (q questions) preview(c *call) (reply, error) {
+func (a *api) previewPlacement(c *call) (reply, error) {
 	body, err := decode[wire.InstanceCreate](c)
 	if err != nil {
 		return reply{}, err
 	}
-	inst, err := q.imagine(c, body.InstanceSettings)
+	inst, err := a.imagine(c, body.InstanceSettings)
 	if err != nil {
 		return reply{}, err
 	}
-	switch sled, met, err := q.Reserver.Preview(c.ctx, inst); {
+	switch sled, met, err := a.Reserver.Preview(c.ctx, inst); {
 	case problem.IsRefusal(err):
 		return ok(wire.Preview{Refusal: causeToWire(problem.From(err))})
 	case err != nil:
@@ -86,8 +67,8 @@ func verdictToWire(a *planner.Assessment) *wire.Verdict {
 	}
 }
 
-func (q questions) placement(c *call) (reply, error) {
-	p, err := q.adviser.Placement(c.ctx, c.instanceRef(), resource.Ref(c.query.Get("sled")))
+func (a *api) getPlacement(c *call) (reply, error) {
+	p, err := a.Adviser.Placement(c.ctx, c.instanceRef(), resource.Ref(c.query.Get("sled")))
 	if err != nil {
 		return reply{}, err
 	}
@@ -101,16 +82,16 @@ func (q questions) placement(c *call) (reply, error) {
 	return ok(w)
 }
 
-func (q questions) capacity(c *call) (reply, error) {
+func (a *api) getCapacity(c *call) (reply, error) {
 	var like *instance.Instance
 	if name := c.query.Get("instance_type"); name != "" {
-		inst, err := q.imagine(c, wire.InstanceSettings{InstanceType: &name})
+		inst, err := a.imagine(c, wire.InstanceSettings{InstanceType: &name})
 		if err != nil {
 			return reply{}, err
 		}
 		like = &inst
 	}
-	sum, err := q.adviser.Capacity(c.ctx, like)
+	sum, err := a.Adviser.Capacity(c.ctx, like)
 	if err != nil {
 		return reply{}, err
 	}
@@ -129,37 +110,37 @@ func riskToWire(r advice.Risk) wire.Risk {
 	}
 }
 
-func (q questions) risks(c *call) (reply, error) {
+func (a *api) listRisks(c *call) (reply, error) {
 	level, err := choice(c, "failure_domain", fleet.Levels...)
 	if err != nil {
 		return reply{}, err
 	}
 	byDomain := order[advice.Risk]{cursor: func(r advice.Risk) string { return r.Domain }}
 	return paged(c, byDomain, riskToWire, func(page resource.Page) ([]advice.Risk, error) {
-		return q.adviser.Risks(c.ctx, cmp.Or(level, fleet.SledLevel), c.query.Get("domain"), page)
+		return a.Adviser.Risks(c.ctx, cmp.Or(level, fleet.SledLevel), c.query.Get("domain"), page)
 	})
 }
 
 // needingRoom returns the instance that a request for room names or describes.
-func (q questions) needingRoom(c *call) (instance.Instance, error) {
+func (a *api) needingRoom(c *call) (instance.Instance, error) {
 	switch body, err := decode[wire.RoomRequest](c); {
 	case err != nil:
 		return instance.Instance{}, err
 	case body.Instance == nil:
-		return q.imagine(c, body.InstanceSettings)
+		return a.imagine(c, body.InstanceSettings)
 	case !reflect.ValueOf(body.InstanceSettings).IsZero():
 		return instance.Instance{}, problem.Invalid("instance", "cannot be given with the fields of a create")
 	default:
-		return instance.Get(c.ctx, q.DB, instance.Ref{Project: c.project, Ref: resource.Ref(*body.Instance)})
+		return instance.Get(c.ctx, a.DB, instance.Ref{Project: c.project, Ref: resource.Ref(*body.Instance)})
 	}
 }
 
-func (q questions) roomPlan(c *call) (reply, error) {
-	inst, err := q.needingRoom(c)
+func (a *api) planRoom(c *call) (reply, error) {
+	inst, err := a.needingRoom(c)
 	if err != nil {
 		return reply{}, err
 	}
-	plan, err := q.adviser.PlanRoom(c.ctx, inst)
+	plan, err := a.Adviser.PlanRoom(c.ctx, inst)
 	if err != nil {
 		return reply{}, err
 	}
@@ -178,14 +159,14 @@ func violationToWire(v advice.Violation) wire.Violation {
 	}
 }
 
-func (q questions) violations(c *call) (reply, error) {
+func (a *api) listViolations(c *call) (reply, error) {
 	return paged(c, order[advice.Violation]{cursor: advice.Violation.Cursor}, violationToWire, func(page resource.Page) ([]advice.Violation, error) {
-		return q.adviser.Violations(c.ctx, c.projectFilter(), page)
+		return a.Adviser.Violations(c.ctx, c.projectFilter(), page)
 	})
 }
 
-func (q questions) fleetMap(c *call) (reply, error) {
-	sleds, err := q.adviser.FleetMap(c.ctx)
+func (a *api) getFleetMap(c *call) (reply, error) {
+	sleds, err := a.Adviser.FleetMap(c.ctx)
 	if err != nil {
 		return reply{}, err
 	}

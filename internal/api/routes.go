@@ -91,6 +91,14 @@ func (a *api) routes() []route {
 		patch("/v1/clusters/{cluster}", tenants, a.updateCluster, inProject, "wait"),
 		remove("/v1/clusters/{cluster}", tenants, a.deleteCluster, inProject),
 
+		post("/v1/placement-previews", readers, untilHangUp(a.previewPlacement), inProject),
+		get("/v1/instances/{instance}/placement", readers, a.getPlacement, inProject, "sled"),
+		get("/v1/capacity", operators, a.getCapacity, inProject, "instance_type"),
+		list("/v1/risks", operators, a.listRisks, "failure_domain", "domain"),
+		post("/v1/room-plans", operators, untilHangUp(a.planRoom), inProject),
+		list("/v1/violations", readers, a.listViolations, inProject),
+		get("/v1/fleet-map", operators, a.getFleetMap),
+
 		list("/v1/events", readers, a.listEvents, inProject, "after", "newest_first", "type", "name"),
 		list("/v1/sagas", readers, a.listSagas, inProject, "instance", "kind", "state", "stuck"),
 		get("/v1/sagas/{saga}", readers, a.getSaga),
@@ -107,7 +115,6 @@ func (a *api) routes() []route {
 		patch("/v1/tokens/{token}", admins, a.updateToken),
 		remove("/v1/tokens/{token}", admins, a.revokeToken),
 	},
-		a.questionRoutes(),
 		groups{a, affinity.Together}.routes("/v1/affinity-groups"),
 		groups{a, affinity.Apart}.routes("/v1/anti-affinity-groups"),
 	)

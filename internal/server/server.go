@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/sledsched/sledsched"
+	"github.com/sledsched/sledsched/internal/advice"
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/api"
 	"github.com/sledsched/sledsched/internal/cluster"
@@ -134,6 +135,7 @@ func (s *Server) assemble(lifetime context.Context) (http.Handler, error) {
 		Health:   health.New(lifetime, s.db, reserver, sagaService, s.agents, s.cfg.HeartbeatTimeout, s.log, registry),
 		Drainer:  drain.New(s.db, reserver, sagaService, s.log),
 		Reserver: reserver,
+		Adviser:  advice.New(s.db, reserver),
 		Waiters:  waiting.New(lifetime, s.db, reserver, s.cfg.API.MaxWaiting, registry),
 		Clusters: cluster.NewReconciler(s.db, sagaService),
 		Events:   event.NewLog(lifetime, s.db),
