@@ -73,7 +73,7 @@ func (it Item) Account(sleds []Sled, vmms []*instance.VMM, asked *int) Account {
 	if subject != nil {
 		sentences = append(sentences, it.standing(subject, first, second))
 	}
-	if second.sled != nil && it.Spec.Strategy == instance.Pack && slices.Equal(first.rank[:3], second.rank[:3]) && freeAccelerators(first.sled, it.catalog) > 0 {
+	if second.sled != nil && it.Spec.Strategy == instance.Pack && first.rank.differsOnlyInPacking(second.rank) && freeAccelerators(first.sled, it.catalog) > 0 {
 		sentences = append(sentences, "Between accelerator sleds that differ only in packing, a start also goes by the recent workload, so it may take another")
 	}
 	if first.sled == nil {
@@ -91,13 +91,10 @@ func (it Item) assess(sled *Sled) *Assessment {
 		return nil
 	}
 	verdict := it.Judge(sled)
-	a := &Assessment{
-		Sled: sled.Path.Sled(), Reasons: it.spell(sled, verdict.causes), Unmet: it.Spec.Unmet(verdict.Wishes), Asked: it.asked(sled), Free: it.free(sled),
+	return &Assessment{
+		Sled: sled.Path.Sled(), Reasons: it.spell(sled, verdict.causes), SoftScore: it.softScore(sled),
+		Unmet: it.Spec.Unmet(verdict.Wishes), Asked: it.asked(sled), Free: it.free(sled),
 	}
-	for _, group := range it.Groups {
-		a.SoftScore += group.Score(sled.Path, it.ID)
-	}
-	return a
 }
 
 // spell lists causes with what was asked.
@@ -204,22 +201,22 @@ func (it Item) edge(winner, loser ranked) string {
 		return fmt.Sprintf("the pack strategy takes the fuller sled, to keep large holes (%s free: %v against %v)", what, won, lost)
 	}
 	switch w, l := winner.rank, loser.rank; {
-	case w[0] != l[0]:
+	case w[bySoftGroups] != l[bySoftGroups]:
 		names := it.groupNames(func(g *affinity.Tally) bool {
 			return g.Score(winner.sled.Path, it.ID) > g.Score(loser.sled.Path, it.ID)
 		})
-		return fmt.Sprintf("it suits the soft groups better (%s; a score of %d against %d)", names, w[0], l[0])
-	case w[1] != l[1]:
-		unmet := it.Spec.Unmet(instance.Wishes(w[1]))
-		gained := slices.DeleteFunc(it.Spec.Unmet(instance.Wishes(l[1])), func(wish string) bool { return slices.Contains(unmet, wish) })
+		return fmt.Sprintf("it suits the soft groups better (%s; a score of %d against %d)", names, w[bySoftGroups], l[bySoftGroups])
+	case w[byWishes] != l[byWishes]:
+		unmet := it.Spec.Unmet(instance.Wishes(w[byWishes]))
+		gained := slices.DeleteFunc(it.Spec.Unmet(instance.Wishes(l[byWishes])), func(wish string) bool { return slices.Contains(unmet, wish) })
 		return fmt.Sprintf("it meets wishes that the other does not (%s)", resource.Enumerate(gained))
-	case w[2] != l[2]:
+	case w[byScarcity] != l[byScarcity]:
 		return "the other has scarce devices that the instance would leave unused"
-	case w[3] != l[3]:
+	case w[byAccelerators] != l[byAccelerators]:
 		return packing("accelerators", devicesFree(winner.sled, it.catalog), devicesFree(loser.sled, it.catalog))
-	case w[4] != l[4]:
+	case w[byThreads] != l[byThreads]:
 		return packing("threads", winner.sled.FreeThreads, loser.sled.FreeThreads)
-	case w[5] != l[5]:
+	case w[byMemory] != l[byMemory]:
 		return packing("memory", hardware.FormatSize(winner.sled.FreeRAM), hardware.FormatSize(loser.sled.FreeRAM))
 	}
 	return "the two are equally good, and ties go by a fixed order of sleds"

@@ -210,3 +210,12 @@ func (s *deviceSearch) take(asks []Ask, wanted int, options []int) bool {
 	}
 	return false
 }
+
+func freeAccelerators(sled *Sled, catalog *fleet.Catalog) (thousandths int64) {
+	for slot, kind := range sled.DeviceKinds {
+		if catalog.Kinds[kind].Class == fleet.AcceleratorClass {
+			thousandths += int64(sled.DeviceFree[slot])
+		}
+	}
+	return thousandths
+}

@@ -84,13 +84,6 @@ func when(condition bool, c causes) causes {
 	return 0
 }
 
-// Rank orders the sleds that could take an instance. Greater is better, element by element:
-// the soft groups' score, the wishes met, less scarcity, and then the strategy's packing order.
-type Rank [7]int64
-
-// Compare returns a positive number if r is the better.
-func (r Rank) Compare(other Rank) int { return slices.Compare(r[:], other[:]) }
-
 // Verdict is how one sled would do for one instance.
 type Verdict struct {
 	causes causes
@@ -131,24 +124,13 @@ func (it Item) Judge(sled *Sled) Verdict {
 	v.fitDevices(it.Accelerators, sled, it.Quota.accelerators(), lacksAccelerators, shortOfAccelerators)
 	v.fitDevices(it.NICs, sled, 0, lacksNICs, shortOfBandwidth)
 
-	score := 0
 	for _, group := range it.Groups {
 		if group.Forbids(sled.Path, it.ID) {
 			v.causes |= when(group.Kind == affinity.Together, awayFromPeers) | when(group.Kind == affinity.Apart, besidePeers)
 		}
-		score += group.Score(sled.Path, it.ID)
 	}
-	if !v.Eligible() {
-		return v
-	}
-
-	direction := int64(-1)
-	if spec.Strategy == instance.Spread {
-		direction = +1
-	}
-	v.Rank = Rank{
-		int64(score), int64(v.Wishes), -int64(it.matchFamily(profile.FamilyID).scarcity),
-		direction * it.leadingAccelerators(sled), direction * int64(sled.FreeThreads), direction * sled.FreeRAM, direction * int64(sled.Key),
+	if v.Eligible() {
+		v.Rank = it.rank(sled, v.Wishes, it.matchFamily(profile.FamilyID).scarcity)
 	}
 	return v
 }
@@ -164,31 +146,17 @@ func (v *Verdict) fitDevices(demand Demand, sled *Sled, allowed int64, lacking, 
 	}
 }
 
-// leadingAccelerators is the first key of the packing order: the sled's free
-// accelerators for an instance that requires some, and otherwise nothing.
-func (it Item) leadingAccelerators(sled *Sled) int64 {
-	if it.Accelerators.Required() == 0 {
-		return 0
-	}
-	return freeAccelerators(sled, it.catalog)
-}
-
-func freeAccelerators(sled *Sled, catalog *fleet.Catalog) (thousandths int64) {
-	for slot, kind := range sled.DeviceKinds {
-		if catalog.Kinds[kind].Class == fleet.AcceleratorClass {
-			thousandths += int64(sled.DeviceFree[slot])
-		}
-	}
-	return thousandths
-}
-
 // Choose returns the sled that the reservation statement would take with no contention, or nil.
 func (it Item) Choose(sleds []Sled) (*Sled, Verdict) {
 	var best *Sled
 	var verdict Verdict
 	for i := range sleds {
-		if v := it.Judge(&sleds[i]); v.Eligible() && (best == nil || v.Rank.Compare(verdict.Rank) > 0) {
-			best, verdict = &sleds[i], v
+		sled := &sleds[i]
+		if best != nil && !it.mayOutrank(sled, verdict.Rank) {
+			continue
+		}
+		if v := it.Judge(sled); v.Eligible() && (best == nil || v.Rank.Compare(verdict.Rank) > 0) {
+			best, verdict = sled, v
 		}
 	}
 	return best, verdict

@@ -54,10 +54,11 @@ type Need struct {
 	Limits
 	Accelerators, NICs Demand
 
-	catalog  *fleet.Catalog
-	byName   bool
-	profiles map[int]hardwareMatch
-	families map[int]familyMatch
+	catalog   *fleet.Catalog
+	byName    bool
+	everyWish instance.Wishes
+	profiles  map[int]hardwareMatch
+	families  map[int]familyMatch
 }
 
 type hardwareMatch struct {
@@ -81,6 +82,10 @@ func NewNeed(spec instance.Spec, limits Limits, catalog *fleet.Catalog) *Need {
 		nics = append(nics, newAsk(catalog, nic.Accepts, nic.Mbps, 1, nic.Optional, instance.NICWish(i)))
 	}
 	n.Accelerators, n.NICs = newDemand(accelerators, limits.Within).charged(), newDemand(nics, limits.Within)
+	n.everyWish = n.Accelerators.WishSets[0] + n.NICs.WishSets[0]
+	for i := range spec.Prefer {
+		n.everyWish += instance.PreferWish(i)
+	}
 
 	mentionsName := func(r hardware.Requirement) bool { return !r.IsZero() && r.Mentions("hostname") }
 	n.byName = mentionsName(spec.Hardware) || slices.ContainsFunc(spec.Prefer, mentionsName)

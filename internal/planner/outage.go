@@ -165,7 +165,7 @@ func (l *loss) placeTogether(family []Item) bool {
 	for _, pool := range l.pools(it) {
 		for sled := range pool {
 			home := sled.Path.Domain(founded.Level)
-			if float64(sled.FreeThreads) < least[0] || float64(sled.FreeRAM) < least[1] || tried[home] {
+			if float64(sled.FreeThreads) < least.threads || float64(sled.FreeRAM) < least.ram || tried[home] {
 				continue
 			}
 			verdict := it.Judge(sled)

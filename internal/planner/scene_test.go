@@ -26,13 +26,19 @@ var catalog = &fleet.Catalog{
 	Newest: gpuProfile,
 	Profiles: map[int]*fleet.Profile{
 		plainProfile: {ID: plainProfile, FamilyID: plainProfile, Facts: hardware.Facts{Arch: fleet.DefaultArch}},
-		gpuProfile:   {ID: gpuProfile, FamilyID: gpuProfile, Facts: hardware.Facts{Arch: fleet.DefaultArch}},
+		gpuProfile:   {ID: gpuProfile, FamilyID: gpuProfile, Facts: withAVX2()},
 	},
 	Families: map[int]fleet.Family{
 		plainProfile: {ID: plainProfile, Arch: fleet.DefaultArch},
 		gpuProfile:   {ID: gpuProfile, Arch: fleet.DefaultArch, Kinds: []int32{gpuKind}},
 	},
 	Kinds: map[int32]fleet.DeviceKind{gpuKind: {Class: fleet.AcceleratorClass, Model: "H100"}},
+}
+
+func withAVX2() hardware.Facts {
+	facts := hardware.Facts{Arch: fleet.DefaultArch}
+	facts.CPU.Flags = []string{"avx2"}
+	return facts
 }
 
 // scene is a snapshot, and what is to be placed in it.

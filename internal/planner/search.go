@@ -122,9 +122,9 @@ func (s *search) place(depth int) bool {
 		return true
 	}
 	tried := map[string]bool{}
-	cramped := s.crampedDomains(depth)
+	homes := s.homesToChoose(depth)
 	for {
-		next, found := s.next(s.items[depth], tried, cramped)
+		next, found := s.next(s.items[depth], tried, homes)
 		if !found {
 			return false
 		}
@@ -144,24 +144,27 @@ func (s *search) place(depth int) bool {
 
 // next returns the best sled that is unlike those tried. A sled whose domain is
 // too small for the item's affinity group comes last if the group is soft, and never if it is strict.
-func (s *search) next(it Item, tried map[string]bool, cramped map[string]affinity.Policy) (best Placement, found bool) {
+func (s *search) next(it Item, tried map[string]bool, homes []homeChoice) (best Placement, found bool) {
 	s.budget -= len(s.sleds)
 	var bestRank Rank
 	var bestRoomy bool
 	for i := range s.sleds {
 		sled := &s.sleds[i]
-		if sled.FreeThreads < it.Spec.NCPUs || sled.FreeRAM < it.Spec.Memory {
+		if !it.mayFit(sled) || bestRoomy && !it.mayOutrank(sled, bestRank) {
+			continue
+		}
+		roomy, allowed := true, true
+		for _, home := range homes {
+			if !home.holdsAll(sled) {
+				roomy, allowed = false, allowed && !home.strict
+			}
+		}
+		if !allowed {
 			continue
 		}
 		verdict := it.Judge(sled)
-		roomy, allowed := true, verdict.Eligible()
-		if allowed && len(cramped) > 0 {
-			for _, domain := range sled.Path.Domains() {
-				roomy, allowed = roomy && cramped[domain] == "", allowed && cramped[domain] != affinity.Fail
-			}
-		}
 		better := !found || roomy && !bestRoomy || roomy == bestRoomy && verdict.Rank.Compare(bestRank) > 0
-		if allowed && better && (len(tried) == 0 || !tried[s.likeness(sled)]) {
+		if verdict.Eligible() && better && (len(tried) == 0 || !tried[s.likeness(sled)]) {
 			best = it.PlaceOn(sled, verdict)
 			bestRank, bestRoomy, found = verdict.Rank, roomy, true
 		}
@@ -169,66 +172,58 @@ func (s *search) next(it Item, tried map[string]bool, cramped map[string]affinit
 	return best, found
 }
 
-// crampedDomains finds, for each affinity group whose first member is about to
-// be placed, the domains that have too little free for all the members.
-func (s *search) crampedDomains(depth int) map[string]affinity.Policy {
-	cramped := map[string]affinity.Policy{}
+// homeChoice is the choice of a domain for an affinity group, which its first member makes for all.
+type homeChoice struct {
+	strict bool
+	// holdsAll reports whether a sled's domain has enough free, in total, for every member.
+	holdsAll func(*Sled) bool
+}
+
+// homesToChoose has an entry for each affinity group whose first member is about to be placed.
+func (s *search) homesToChoose(depth int) (homes []homeChoice) {
 	for _, group := range s.items[depth].Groups {
-		if group.Kind != affinity.Together || len(group.Places) > 0 {
-			continue
-		}
-		wanted := totalOf(members(s.items[depth:], group))
-		free := map[string]total{}
-		for i := range s.sleds {
-			domain := s.sleds[i].Path.Domain(group.Level)
-			free[domain] = free[domain].plus(s.freeOf(&s.sleds[i]))
-		}
-		for domain, has := range free {
-			if !has.covers(wanted) && cramped[domain] != affinity.Fail {
-				cramped[domain] = group.Policy
-			}
+		if group.Kind == affinity.Together && len(group.Places) == 0 {
+			wanted, free := totalOf(members(s.items[depth:], group)), s.freeInDomain(group.Level)
+			homes = append(homes, homeChoice{strict: group.Ties(), holdsAll: func(sled *Sled) bool { return free(sled).covers(wanted) }})
 		}
 	}
-	return cramped
+	return homes
 }
 
-// total is threads, memory and thousandths of accelerators.
-type total [3]float64
-
-func (t total) plus(other total) total {
-	return total{t[0] + other[0], t[1] + other[1], t[2] + other[2]}
-}
-
-func (t total) covers(other total) bool {
-	return t[0] >= other[0] && t[1] >= other[1] && t[2] >= other[2]
-}
-
-func totalOf(items []Item) (sum total) {
-	for _, it := range items {
-		sum = sum.plus(total{float64(it.Spec.NCPUs), float64(it.Spec.Memory), float64(it.Accelerators.Required())})
+// freeInDomain returns a function that says what is free in a sled's domain, as things are now.
+func (s *search) freeInDomain(level fleet.Level) func(*Sled) total {
+	if level == fleet.SledLevel {
+		return s.freeOf
 	}
-	return sum
+	free := map[string]total{}
+	for i := range s.sleds {
+		domain := s.sleds[i].Path.Domain(level)
+		free[domain] = free[domain].plus(s.freeOf(&s.sleds[i]))
+	}
+	return func(sled *Sled) total { return free[sled.Path.Domain(level)] }
 }
 
 func (s *search) freeOf(sled *Sled) total {
 	if !sled.Open() {
 		return total{}
 	}
-	return total{float64(sled.FreeThreads), float64(sled.FreeRAM), float64(freeAccelerators(sled, s.items[0].catalog))}
+	return total{threads: float64(sled.FreeThreads), ram: float64(sled.FreeRAM), accelerators: float64(freeAccelerators(sled, s.items[0].catalog))}
 }
 
 func (s *search) enoughInTotal() bool {
 	if len(s.items) == 0 {
 		return true
 	}
-	var free total
-	for i := range s.sleds {
-		free = free.plus(s.freeOf(&s.sleds[i]))
-	}
 	wanted := totalOf(s.items)
 	if quota := s.items[0].Quota; quota != nil {
-		left := total{float64(quota.Threads), float64(quota.RAM), float64(quota.Accelerators)}
-		return free.covers(wanted) && left.covers(wanted) && quota.Instances >= int64(len(s.items))
+		left := total{threads: float64(quota.Threads), ram: float64(quota.RAM), accelerators: float64(quota.Accelerators)}
+		if !left.covers(wanted) || quota.Instances < int64(len(s.items)) {
+			return false
+		}
+	}
+	var free total
+	for i := 0; i < len(s.sleds) && !free.covers(wanted); i++ {
+		free = free.plus(s.freeOf(&s.sleds[i]))
 	}
 	return free.covers(wanted)
 }

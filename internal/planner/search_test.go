@@ -8,8 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sledsched/sledsched/hardware"
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/problem"
 )
@@ -85,6 +87,36 @@ func TestSearchKeepsASoftGroupWhereAllOfItFits(t *testing.T) {
 
 	placements, _ := planner.Search(s.items, s.sleds)
 	assert.Equal(t, map[string]fleet.Path{"a": "z/r/roomy/", "b": "z/r/roomy/"}, pathsByName(placements))
+}
+
+// The search and Choose judge only the sleds that might beat the best so far.
+func TestALoneItemGetsTheSledThatRanksFirst(t *testing.T) {
+	t.Parallel()
+	avx2, err := hardware.Parse([]byte(`{"cpu": {"flag": ["avx2"]}}`))
+	require.NoError(t, err)
+	for seed := range uint64(1000) {
+		s := randomScene(seed, true)
+		wanted := s.items[0].Spec
+		switch seed % 3 {
+		case 0:
+			wanted.Accelerators = []instance.AcceleratorNeed{{Count: 1, Share: 1, Optional: true}}
+		case 1:
+			wanted.Prefer = []hardware.Requirement{avx2}
+		}
+		it := s.addItem("lone", wanted, planner.Limits{}, s.items[0].Groups...)
+		var want *planner.Sled
+		for i := range s.sleds {
+			if v := it.Judge(&s.sleds[i]); v.Eligible() && (want == nil || v.Rank.Compare(it.Judge(want).Rank) > 0) {
+				want = &s.sleds[i]
+			}
+		}
+
+		chosen, _ := it.Choose(s.sleds)
+		require.Same(t, want, chosen, "seed %d", seed)
+		if placements, _ := planner.Search([]planner.Item{it}, s.sleds); want != nil {
+			require.Equal(t, want.Path, placements[0].Path, "seed %d", seed)
+		}
+	}
 }
 
 func TestSearchEndsOnACaseTooLargeToExhaust(t *testing.T) {
