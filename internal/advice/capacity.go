@@ -48,23 +48,33 @@ func (a *Adviser) Capacity(ctx context.Context, like *instance.Instance) (Capaci
 	})
 }
 
-// stock is threads, bytes, thousandths of accelerators and Mbit/s. Bytes are summed as floats, which cannot wrap round.
-type stock [4]float64
+// stock is an amount of each resource, in floats because a fleet's memory can overflow.
+type stock [resources]float64
 
-func stockOf(threads int, ram int64, kinds, devices []int32, catalog *fleet.Catalog) stock {
-	s := stock{float64(threads), float64(ram)}
+const (
+	threads = iota
+	memory
+	accelerators // in thousandths
+	bandwidth
+	resources
+)
+
+func stockOf(threadCount int, ram int64, kinds, devices []int32, catalog *fleet.Catalog) stock {
+	s := stock{threads: float64(threadCount), memory: float64(ram)}
 	for slot, kind := range kinds {
-		if catalog.Kinds[max(kind, -kind)].Class == fleet.AcceleratorClass {
-			s[2] += float64(devices[slot])
+		if catalog.Kinds[fleet.KindOfSlot(kind)].Class == fleet.AcceleratorClass {
+			s[accelerators] += float64(devices[slot])
 		} else {
-			s[3] += float64(devices[slot])
+			s[bandwidth] += float64(devices[slot])
 		}
 	}
 	return s
 }
 
 func (s stock) amounts() problem.Amounts {
-	return problem.Amounts{Threads: int(s[0]), RAM: int64(min(s[1], 1<<62)), Accelerators: s[2] / fleet.WholeAccelerator, NICMbps: int64(s[3])}
+	return problem.Amounts{
+		Threads: int(s[threads]), RAM: int64(min(s[memory], 1<<62)), Accelerators: s[accelerators] / fleet.WholeAccelerator, NICMbps: int64(s[bandwidth]),
+	}
 }
 
 func sum(sleds []planner.Sled, catalog *fleet.Catalog) Capacity {

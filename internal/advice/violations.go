@@ -82,7 +82,7 @@ func (in inspection) list(ctx context.Context, after Violation, limit int) (foun
 		{kind: Constraint, suspects: in.instances, batch: 10_000}, // most are cleared
 		{kind: OverCapacity, suspects: in.sleds, batch: limit},
 	} {
-		if source.kind > after.Kind {
+		if source.kind > after.Kind { // the kinds come in the order of their names
 			after = Violation{Kind: source.kind}
 		}
 		for more := source.kind == after.Kind; more && len(found) < limit; {
@@ -90,7 +90,8 @@ func (in inspection) list(ctx context.Context, after Violation, limit int) (foun
 			if err != nil {
 				return nil, err
 			}
-			if more = len(suspects) == source.batch; more {
+			more = len(suspects) == source.batch
+			if more {
 				after = suspects[len(suspects)-1]
 			}
 			found = append(found, slices.DeleteFunc(suspects, func(v Violation) bool { return v.Detail == "" })...)

@@ -80,15 +80,18 @@ const columns = `id, name, version, created_at, updated_at, project, description
 
 func (g *Group) normalize() error {
 	g.Level = cmp.Or(g.Level, fleet.SledLevel)
+	if err := resource.CheckNamed(g.Name, g.Description); err != nil {
+		return err
+	}
 	switch {
 	case g.Policy != Allow && g.Policy != Fail:
-		return resource.First(resource.CheckNamed(g.Name, g.Description), problem.Invalid("policy", "must be allow or fail"))
+		return problem.Invalid("policy", "must be allow or fail")
 	case !slices.Contains(fleet.Levels, g.Level):
 		return problem.Invalid("failure_domain", "must be sled, rack or zone")
 	case g.Kind == Together && g.MaxPerDomain != 1:
 		return problem.Invalid("max_per_domain", "is only for anti-affinity groups")
 	}
-	return resource.First(resource.CheckNamed(g.Name, g.Description), resource.CheckRange("max_per_domain", g.MaxPerDomain, 1, maxPerDomainLimit))
+	return resource.CheckRange("max_per_domain", g.MaxPerDomain, 1, maxPerDomainLimit)
 }
 
 // Create adds a group with no members, or returns AlreadyExists.

@@ -91,7 +91,8 @@ func (p *pass) followLaunch(ctx context.Context) (ready bool, err error) {
 		if err == nil && !saga.Finished() && (!saga.Stuck() || !p.Observed.Placed) {
 			return false, nil
 		}
-		if p.Observed.Launch = uuid.Nil; saga.State == engine.Unwound {
+		p.Observed.Launch = uuid.Nil
+		if saga.State == engine.Unwound {
 			p.Observed.Failures++
 			return false, p.readNodes(ctx)
 		}
@@ -109,7 +110,8 @@ func (p *pass) launch(ctx context.Context, nodes []instance.Instance) error {
 	if err != nil {
 		return err
 	}
-	if p.Nodes = append(p.Nodes, started...); !saga.Finished() {
+	p.Nodes = append(p.Nodes, started...)
+	if !saga.Finished() {
 		p.Observed.Launch = saga.ID
 	}
 	return nil

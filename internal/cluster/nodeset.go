@@ -75,9 +75,10 @@ func (s NodeSet) check(field string) error {
 func (s NodeSet) resolved(ctx context.Context, tx *sqlx.Tx) (NodeSet, error) {
 	if s.HostClass != "" {
 		class, err := getClass(ctx, tx, resource.Ref(s.HostClass), "FOR KEY SHARE")
-		if s.HostClass = class.Name; err != nil {
+		if err != nil {
 			return s, err
 		}
+		s.HostClass = class.Name
 	}
 	if s.InstanceType != "" {
 		t, err := instance.GetType(ctx, tx, resource.Ref(s.InstanceType))

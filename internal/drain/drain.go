@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jmoiron/sqlx"
 
 	"github.com/sledsched/sledsched/internal/event"
@@ -22,63 +20,11 @@ import (
 	"github.com/sledsched/sledsched/internal/sagas"
 )
 
-// State is how far a drain has come.
-type State string
-
-// The states. Planned is that of a dry run, which is not stored.
-const (
-	Planned   State = "planned"
-	Draining  State = "draining"
-	Drained   State = "drained"
-	Cancelled State = "cancelled"
-)
-
-// MoveState is how far one move has come.
-type MoveState string
-
-// The states of a move.
-const (
-	MovePlanned MoveState = "planned"
-	Moving      MoveState = "moving"
-	MoveDone    MoveState = "done"
-)
-
 // Bounds on how many migrations run at once.
 const (
 	MaxConcurrency     = 64
 	defaultConcurrency = 4
 )
-
-// Resident names an instance.
-type Resident struct {
-	InstanceID uuid.UUID `json:"instance_id"`
-	Project    string    `json:"project"`
-	Instance   string    `json:"instance"`
-}
-
-// Move is one instance's way off the sled, or that of an affinity peer which goes along.
-type Move struct {
-	Resident
-	From   string    `json:"from"`
-	To     string    `json:"to"`
-	State  MoveState `json:"state"`
-	SagaID uuid.UUID `json:"saga_id,omitzero"`
-}
-
-// Stuck is an instance that cannot move now.
-type Stuck struct {
-	Resident
-	Refusal *problem.Problem `json:"refusal"`
-}
-
-// Report is a drain as its operator sees it.
-type Report struct {
-	Sled      string
-	State     State
-	Remaining int
-	Moves     []Move
-	Stuck     []Stuck
-}
 
 type progress struct {
 	// Concurrency is zero for no bound.
@@ -160,7 +106,7 @@ func (d *Drainer) Begin(ctx context.Context, ref resource.Ref, concurrency int, 
 			ON CONFLICT (sled_key) DO UPDATE SET state = 'draining', version = d.version + 1, next_pass_at = excluded.next_pass_at,
 				progress = excluded.progress || CASE WHEN d.state = 'draining' THEN jsonb_build_object('begun', d.progress -> 'begun') ELSE '{}' END
 			RETURNING `+columns, sled.Capacity.Key, postgres.AsJSON(fresh), passLease.Seconds())
-		return begun, event.RecordIf(ctx, tx, err, begun.event("draining"))
+		return begun, event.RecordIf(ctx, tx, err, fleet.Event("draining", begun.Sled))
 	})
 	if err != nil {
 		return Report{}, err
@@ -210,28 +156,8 @@ func (d *Drainer) Cancel(ctx context.Context, ref resource.Ref) error {
 		if cancelled == 0 {
 			return err
 		}
-		return event.Record(ctx, tx, latest.event("drain_cancelled"))
+		return event.Record(ctx, tx, fleet.Event("drain_cancelled", latest.Sled))
 	})
-}
-
-func (dr drain) event(happened string) event.Event {
-	return event.Event{Type: "sled." + happened, Name: dr.Sled, Sled: dr.Sled}
-}
-
-func (d *Drainer) report(ctx context.Context, dr drain) (Report, error) {
-	residents, err := reservation.OnSleds(ctx, d.db, dr.SledKey)
-	p := dr.Progress.V
-	report := Report{Sled: dr.Sled, State: dr.State, Remaining: len(residents), Moves: p.Begun}
-	switch {
-	case dr.State == Draining && len(residents) == 0:
-		report.State = Drained
-	case dr.State == Draining || dr.State == Planned:
-		report.Moves = slices.Concat(append([][]Move{p.Begun}, p.Convoys...)...)
-		report.Stuck = slices.DeleteFunc(p.Stuck, func(stuck Stuck) bool {
-			return !slices.ContainsFunc(residents, func(r reservation.Resident) bool { return r.InstanceID == stuck.InstanceID })
-		})
-	}
-	return report, err
 }
 
 // save stores the drain if nobody else has since it was read, and says when its next pass is due.

@@ -60,7 +60,9 @@ func (d *Drainer) advance(ctx context.Context, dr *drain) error {
 	case !sled.Capacity.Occupied():
 		dr.State = Drained
 		d.log.Info("sled drained", "sled", dr.Sled)
-		return d.db.InTx(ctx, func(tx *sqlx.Tx) error { return event.RecordIf(ctx, tx, dr.save(ctx, tx, 0), dr.event("drained")) })
+		return d.db.InTx(ctx, func(tx *sqlx.Tx) error {
+			return event.RecordIf(ctx, tx, dr.save(ctx, tx, 0), fleet.Event("drained", dr.Sled))
+		})
 	default:
 		if len(p.Convoys) == 0 && !time.Now().Before(p.ReplanAt) {
 			if err := d.plan(ctx, sled, p); err != nil {

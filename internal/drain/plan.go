@@ -34,10 +34,10 @@ func (d *Drainer) plan(ctx context.Context, sled fleet.Sled, p *progress) error 
 			switch {
 			case slices.ContainsFunc(p.Begun, func(m Move) bool { return m.InstanceID == inst.ID && m.State == Moving }):
 			case inst.RunState() != instance.Running:
-				p.Stuck = append(p.Stuck, Stuck{residentOf(inst), problem.From(inst.Cannot(problem.Busy, "migrate"))})
+				p.Stuck = append(p.Stuck, Stuck{Resident: residentOf(inst), Refusal: problem.From(inst.Cannot(problem.Busy, "migrate"))})
 			case sled.Capacity.Unreachable && inst.VMM.Managed:
-				p.Stuck = append(p.Stuck, Stuck{residentOf(inst),
-					problem.New(problem.AgentFailed, "sled %q is unreachable; wait for it, or expunge it if it is off for good", sled.Name)})
+				silence := problem.New(problem.AgentFailed, "sled %q is unreachable; wait for it, or expunge it if it is off for good", sled.Name)
+				p.Stuck = append(p.Stuck, Stuck{Resident: residentOf(inst), Refusal: silence})
 			default:
 				running = append(running, inst)
 			}
@@ -46,7 +46,7 @@ func (d *Drainer) plan(ctx context.Context, sled fleet.Sled, p *progress) error 
 			return nil
 		}
 
-		movers, names, err := withAffinityPeers(ctx, snapshot, running)
+		movers, moves, err := withAffinityPeers(ctx, snapshot, running)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (d *Drainer) plan(ctx context.Context, sled fleet.Sled, p *progress) error 
 				sleds[i].Unreachable = true
 			}
 		}
-		p.adopt(planner.Evacuate(sled.Capacity.Path, movers, sleds), names)
+		p.adopt(planner.Evacuate(sled.Capacity.Path, movers, sleds), moves)
 		return nil
 	})
 }

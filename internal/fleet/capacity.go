@@ -1,55 +1,11 @@
 package fleet
 
 import (
-	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lib/pq"
-
-	"github.com/sledsched/sledsched/internal/postgres"
 )
-
-// Level is a size of failure domain.
-type Level string
-
-// The levels, smallest first.
-const (
-	SledLevel Level = "sled"
-	RackLevel Level = "rack"
-	ZoneLevel Level = "zone"
-)
-
-// Levels lists them in the order of Path.Domains.
-var Levels = []Level{SledLevel, RackLevel, ZoneLevel}
-
-// Path is a sled's place, "zone/rack/sled/". Its prefixes name its rack and its zone.
-type Path string
-
-// NewPath joins the three names.
-func NewPath(zone, rack, sled string) Path { return Path(zone + "/" + rack + "/" + sled + "/") }
-
-// Domain returns the sled's failure domain at a level.
-func (p Path) Domain(level Level) string {
-	path := string(p)
-	switch level {
-	case ZoneLevel:
-		return path[:strings.IndexByte(path, '/')+1]
-	case RackLevel:
-		return path[:strings.LastIndexByte(path[:len(path)-1], '/')+1]
-	default:
-		return path
-	}
-}
-
-// Domains returns the sled's failure domains, smallest first.
-func (p Path) Domains() []string {
-	return []string{p.Domain(SledLevel), p.Domain(RackLevel), p.Domain(ZoneLevel)}
-}
-
-// Sled returns the sled's name.
-func (p Path) Sled() string { return string(p[len(p.Domain(RackLevel)) : len(p)-1]) }
 
 // Capacity is all that placement knows of a sled: its row of sled_capacity.
 type Capacity struct {
@@ -78,6 +34,14 @@ type Capacity struct {
 const CapacityColumns = `c.sled_key, c.domains[1] AS path, c.profile_id, c.policy, c.managed, c.unreachable, c.overdrawn, c.held_whole,
 	c.hardware_threads, c.threads, c.free_threads, c.ram, c.free_ram, c.device_kinds, c.device_sizes, c.device_free`
 
+// KindOfSlot returns the id of the kind for an entry of DeviceKinds, whether its device is present or removed.
+func KindOfSlot(entry int32) int32 { return max(entry, -entry) }
+
+// HoldsTooMuch reports whether anything free is negative, which is what Overdrawn records.
+func (c Capacity) HoldsTooMuch() bool {
+	return c.FreeThreads < 0 || c.FreeRAM < 0 || slices.ContainsFunc(c.DeviceFree, func(free int32) bool { return free < 0 })
+}
+
 // resized returns the counters for new hardware, with everything that is held still held.
 func (c Capacity) resized(h Hardware, overcommit float64, kinds map[int32]DeviceKind) Capacity {
 	// The nudge keeps 100 * 1.15 from rounding down to 114.
@@ -90,7 +54,7 @@ func (c Capacity) resized(h Hardware, overcommit float64, kinds map[int32]Device
 	slotKinds, sizes, free := pq.Int32Array{}, pq.Int32Array{}, pq.Int32Array{}
 	if c.Occupied() { // otherwise no VMM refers to a slot, and they can be numbered afresh
 		for slot, kind := range c.DeviceKinds {
-			slotKinds, sizes = append(slotKinds, min(kind, -kind)), append(sizes, 0)
+			slotKinds, sizes = append(slotKinds, -KindOfSlot(kind)), append(sizes, 0)
 			free = append(free, c.DeviceFree[slot]-c.DeviceSizes[slot])
 		}
 	}
@@ -109,7 +73,7 @@ func (c Capacity) resized(h Hardware, overcommit float64, kinds map[int32]Device
 	}
 	c.DeviceKinds, c.DeviceSizes, c.DeviceFree = slotKinds, sizes, free
 
-	c.Overdrawn = c.FreeThreads < 0 || c.FreeRAM < 0 || slices.ContainsFunc(free, func(amount int32) bool { return amount < 0 })
+	c.Overdrawn = c.HoldsTooMuch()
 	return c
 }
 
@@ -126,7 +90,7 @@ func (c Capacity) FreeDevices(kinds map[int32]DeviceKind) []DeviceShare {
 	var shares []DeviceShare
 	indexes, ordinals := map[Class]int{}, map[DeviceKind]int{}
 	for slot, id := range c.DeviceKinds {
-		kind := kinds[max(id, -id)]
+		kind := kinds[KindOfSlot(id)]
 		if id > 0 {
 			shares = append(shares, DeviceShare{Kind: kind, Slot: slot + 1, Index: indexes[kind.Class], Ordinal: ordinals[kind], Amount: int(c.DeviceFree[slot])})
 		}
@@ -138,20 +102,20 @@ func (c Capacity) FreeDevices(kinds map[int32]DeviceKind) []DeviceShare {
 
 func (c Capacity) freeAccelerators(kinds map[int32]DeviceKind) (thousandths int) {
 	for slot, id := range c.DeviceKinds {
-		if kinds[max(id, -id)].Class == AcceleratorClass {
+		if kinds[KindOfSlot(id)].Class == AcceleratorClass {
 			thousandths += int(c.DeviceFree[slot])
 		}
 	}
 	return thousandths
 }
 
-// SignalRoom tells waiting requests that something may have made room for them.
-func SignalRoom(ctx context.Context, q postgres.Querier) error {
-	_, err := q.ExecContext(ctx, `SELECT nextval('room_changes')`)
-	return err
-}
-
-// RoomSignals counts the signals so far. It may count one whose transaction has yet to commit.
-func RoomSignals(ctx context.Context, q postgres.Querier) (int64, error) {
-	return postgres.Get[int64](ctx, q, `SELECT last_value + is_called::int FROM room_changes`)
+// Health derives the state of health.
+func (c Capacity) Health() Health {
+	switch {
+	case !c.Managed:
+		return Unmanaged
+	case c.Unreachable:
+		return Unreachable
+	}
+	return Healthy
 }

@@ -3,6 +3,8 @@ package fleet
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -119,7 +121,7 @@ type profileRef struct {
 func internProfile(ctx context.Context, tx *sqlx.Tx, h Hardware, text []byte) (ref profileRef, err error) {
 	digest := sha256.Sum256(text)
 	const find = `SELECT id, family_id FROM hardware_profiles WHERE digest = $1`
-	if err := tx.GetContext(ctx, &ref, find, digest[:]); postgres.OrMissing(err, nil) != nil || ref.ID != 0 {
+	if err := tx.GetContext(ctx, &ref, find, digest[:]); !errors.Is(err, sql.ErrNoRows) {
 		return ref, err
 	}
 

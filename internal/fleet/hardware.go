@@ -116,7 +116,8 @@ func NormalizeArch(arch string) string { return cmp.Or(hardware.NormalizeArch(ar
 
 // NormalizeNICType folds the spellings of a NIC type into one.
 func NormalizeNICType(nicType string) string {
-	switch nicType = strings.ToLower(strings.TrimSpace(nicType)); nicType {
+	nicType = strings.ToLower(strings.TrimSpace(nicType))
+	switch nicType {
 	case "eth":
 		return Ethernet
 	case "ib":

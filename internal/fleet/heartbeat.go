@@ -85,7 +85,7 @@ func MarkSilent(ctx context.Context, db *postgres.DB, timeout time.Duration) ([]
 			RETURNING split_part(domains[1], '/', 3)`, timeout.Seconds())
 		events := make([]event.Event, len(names))
 		for i, name := range names {
-			events[i] = sledEvent("unreachable", name)
+			events[i] = Event("unreachable", name)
 		}
 		return names, event.RecordIf(ctx, tx, err, events...)
 	})

@@ -50,7 +50,8 @@ func (inventory Inventory) Register(ctx context.Context, tx *sqlx.Tx) (Tally, er
 		var unlocked []int
 		for _, r := range revisions {
 			if key := r.old.Capacity.Key; r.old.Version > 0 && !locked[key] {
-				unlocked, locked[key] = append(unlocked, key), true
+				unlocked = append(unlocked, key)
+				locked[key] = true
 			}
 		}
 		if len(unlocked) == 0 {

@@ -148,7 +148,7 @@ func (w *writer) store(ctx context.Context, old Sled, settings Settings) error {
 	); err != nil {
 		return fmt.Errorf("store the sled's capacity: %w", err)
 	}
-	w.events = append(w.events, sledEvent(whatHappened(old, settings), old.Name))
+	w.events = append(w.events, Event(whatHappened(old, settings), old.Name))
 	if c.Managed && !old.Capacity.Managed {
 		return expectHeartbeats(ctx, w.tx, c.Key)
 	}
@@ -159,7 +159,8 @@ func (w *writer) finish(ctx context.Context) error {
 	return event.RecordIf(ctx, w.tx, SignalRoom(ctx, w.tx), w.events...)
 }
 
-func sledEvent(happened, name string) event.Event {
+// Event tells of something that happened to a sled.
+func Event(happened, name string) event.Event {
 	return event.Event{Type: "sled." + happened, Name: name, Sled: name}
 }
 
@@ -221,6 +222,6 @@ func Delete(ctx context.Context, db *postgres.DB, ref resource.Ref, expected res
 			return problem.New(problem.Conflict, "sled %q holds instances; drain or expunge it first", sled.Name)
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM sleds WHERE key = $1`, sled.Capacity.Key)
-		return event.RecordIf(ctx, tx, err, sledEvent("deleted", sled.Name))
+		return event.RecordIf(ctx, tx, err, Event("deleted", sled.Name))
 	})
 }

@@ -40,7 +40,7 @@ func (it Item) Account(sleds []Sled, vmms []*instance.VMM, asked *int) Account {
 	for _, vmm := range slices.Backward(vmms) {
 		home = find(sleds, vmm.SledKey)
 		it.Holding(home, vmm).Undo()
-		home.Overdrawn = home.FreeThreads < 0 || home.FreeRAM < 0 || slices.ContainsFunc(home.DeviceFree, func(free int32) bool { return free < 0 })
+		home.Overdrawn = home.HoldsTooMuch()
 	}
 	var first, second ranked
 	eligible := 0
@@ -49,7 +49,8 @@ func (it Item) Account(sleds []Sled, vmms []*instance.VMM, asked *int) Account {
 		if !verdict.Eligible() {
 			continue
 		}
-		switch eligible++; {
+		eligible++
+		switch {
 		case first.sled == nil || verdict.Rank.Compare(first.rank) > 0:
 			first, second = ranked{sled: &sleds[i], rank: verdict.Rank}, first
 		case second.sled == nil || verdict.Rank.Compare(second.rank) > 0:

@@ -193,7 +193,8 @@ func (s *deviceSearch) take(asks []Ask, wanted int, options []int) bool {
 	if wanted == 0 {
 		return s.assign(asks[1:])
 	}
-	if s.steps++; s.steps > maxDeviceSteps {
+	s.steps++
+	if s.steps > maxDeviceSteps {
 		return false
 	}
 	for i, slot := range options[:max(len(options)-wanted+1, 0)] {

@@ -37,7 +37,8 @@ func Evacuate(from fleet.Path, movers []Mover, sleds []Sled) (plan Evacuation) {
 	e := evacuation{from: from, sleds: sleds, unplanned: map[uuid.UUID]Mover{}, refusals: map[uuid.UUID]*problem.Problem{}}
 	var leaving []Item
 	for _, mover := range movers {
-		if e.unplanned[mover.ID] = mover; mover.From == from {
+		e.unplanned[mover.ID] = mover
+		if mover.From == from {
 			leaving = append(leaving, mover.Item)
 		}
 	}
@@ -96,7 +97,8 @@ func (e *evacuation) move(family []Mover, levels []fleet.Level, allOrNone bool) 
 			return nil
 		}
 		for _, member := range convoy {
-			if seen[member.ID] = true; impasse != nil {
+			seen[member.ID] = true
+			if impasse != nil {
 				e.refusals[member.ID] = impasse.refusalFor(member.Item, len(convoy))
 			}
 		}
@@ -143,9 +145,7 @@ func moveTogether(convoy []Mover, sleds []Sled) (placements []Placement, takeBac
 	}
 	placements, impasse = Search(items, sleds)
 	takeBack = func() {
-		for _, p := range slices.Backward(placements) {
-			p.Undo()
-		}
+		undoAll(placements)
 		for _, putBack := range restore {
 			putBack()
 		}

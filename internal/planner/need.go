@@ -1,29 +1,12 @@
-// Package planner applies the placement rules to a snapshot of the fleet: it
-// judges a sled, explains a refusal, and plans for many instances at once.
-//
-// It is pure: no SQL, no clock, and ties break the same way every time. It
-// reserves nothing. The reservation statement states the same rules in SQL and
-// has the last word, and a test holds the two to the same answers.
 package planner
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/sledsched/sledsched/hardware"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
-	"github.com/sledsched/sledsched/internal/resource"
 )
-
-// Sled is a sled in a snapshot.
-type Sled struct {
-	fleet.Capacity
-	// Labels holds its selectors, or at least those that some instance asks about.
-	Labels resource.Labels
-}
 
 // Limits narrow one placement beyond what the instance's spec says.
 type Limits struct {
@@ -96,6 +79,11 @@ func NewNeed(spec instance.Spec, limits Limits, catalog *fleet.Catalog) *Need {
 // that it must be matched sled by sled and not profile by profile.
 func (n *Need) ByName() bool { return n.byName }
 
+// mayFit is a quick test that spares Judge most of the sleds in a full fleet.
+func (n *Need) mayFit(sled *Sled) bool {
+	return sled.FreeThreads >= n.Spec.NCPUs && sled.FreeRAM >= n.Spec.Memory
+}
+
 func (n *Need) facts(profile *fleet.Profile, path fleet.Path) *hardware.Facts {
 	if !n.byName || profile.Facts.Hostname != "" {
 		return &profile.Facts
@@ -150,66 +138,4 @@ func (n *Need) matchFamily(id int) familyMatch {
 	match.wishes = n.Accelerators.atBest(kinds) + n.NICs.atBest(kinds)
 	n.families[id] = match
 	return match
-}
-
-// Matching tells the reservation statement which hardware suits a need. It says
-// nothing of what is free. sql/1_types.sql describes the fields.
-type Matching struct {
-	NewestProfile int                        `json:"newest_profile"`
-	Families      []int                      `json:"families"`
-	Scarcity      []int                      `json:"scarcity"`
-	Matches       map[string]instance.Wishes `json:"matches,omitzero"`
-	BestWishes    instance.Wishes            `json:"best_wishes"`
-	BestFamilies  []int                      `json:"best_families"`
-}
-
-// Match matches the catalog, or if the need is ByName, these sleds.
-func (n *Need) Match(sleds []Sled) Matching {
-	m := Matching{NewestProfile: n.catalog.Newest}
-	best := map[int]instance.Wishes{} // by family
-	consider := func(key string, profile *fleet.Profile, path fleet.Path) {
-		if match := n.matchHardware(profile, path); match.ok {
-			m.Matches[key] = match.wishes
-			best[profile.FamilyID] = max(best[profile.FamilyID], match.wishes)
-		}
-	}
-	if !n.Spec.Hardware.IsZero() || len(n.Spec.Prefer) > 0 {
-		m.Matches = map[string]instance.Wishes{}
-	}
-
-	for _, sled := range sleds {
-		if profile := n.catalog.Profiles[sled.ProfileID]; n.byName && profile != nil && n.suits(n.catalog.Families[profile.FamilyID]) {
-			consider(strconv.Itoa(profile.ID)+"/"+strconv.Itoa(sled.Key), profile, sled.Path)
-		}
-	}
-	for _, family := range n.catalog.Families {
-		switch {
-		case n.byName || !n.suits(family):
-		case m.Matches == nil:
-			best[family.ID] = 0
-		default:
-			for _, profile := range family.Profiles {
-				consider(strconv.Itoa(profile.ID), profile, "")
-			}
-		}
-	}
-
-	m.Families = slices.SortedFunc(maps.Keys(best), func(a, b int) int {
-		return cmp.Or(n.matchFamily(a).scarcity-n.matchFamily(b).scarcity, a-b)
-	})
-	for _, id := range m.Families {
-		family := n.matchFamily(id)
-		m.Scarcity = append(m.Scarcity, family.scarcity)
-		switch wishes := best[id] + family.wishes; {
-		case wishes > m.BestWishes:
-			m.BestWishes, m.BestFamilies = wishes, []int{id}
-		case wishes == m.BestWishes:
-			m.BestFamilies = append(m.BestFamilies, id)
-		}
-	}
-	return m
-}
-
-func (n *Need) suits(family fleet.Family) bool {
-	return (family.Arch == n.Spec.CPUArch || n.Spec.HostClass() != "") && n.Accelerators.possibleWith(family.Kinds) && n.NICs.possibleWith(family.Kinds)
 }

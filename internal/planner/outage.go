@@ -80,7 +80,8 @@ func (o *Outages) Lose(ctx context.Context, domain string, items []Item) (strand
 	defer func() { undoAll(l.made) }()
 
 	for _, family := range families(items) {
-		if l.homesLeft = maxHomesTried; len(family) > 1 && l.placeTogether(family) {
+		l.homesLeft = maxHomesTried
+		if len(family) > 1 && l.placeTogether(family) {
 			continue
 		}
 		for _, it := range family {
@@ -88,7 +89,7 @@ func (o *Outages) Lose(ctx context.Context, domain string, items []Item) (strand
 				return nil, err
 			}
 			if p, found := l.best(it); found {
-				l.make(p)
+				l.apply(p)
 			} else {
 				stranded = append(stranded, Stranded{ID: it.ID, Code: l.refusal(it)})
 			}
@@ -110,7 +111,7 @@ type loss struct {
 
 func (l *loss) covers(path fleet.Path) bool { return strings.HasPrefix(string(path), l.domain) }
 
-func (l *loss) make(p Placement) {
+func (l *loss) apply(p Placement) {
 	p.Apply()
 	l.made = append(l.made, p)
 }
@@ -142,10 +143,11 @@ func (l *loss) placeTogether(family []Item) bool {
 	}
 	it, mark, tentative := family[0], len(l.made), l.tentative
 	attempt := func(p Placement) bool {
-		l.make(p)
+		l.apply(p)
 		l.tentative = true
 		placed := l.placeTogether(family[1:])
-		if l.tentative = tentative; !placed {
+		l.tentative = tentative
+		if !placed {
 			undoAll(l.made[mark:])
 			l.made = l.made[:mark]
 		}
@@ -172,10 +174,12 @@ func (l *loss) placeTogether(family []Item) bool {
 			if !verdict.Eligible() {
 				continue
 			}
-			if l.homesLeft--; l.homesLeft < 0 {
+			if l.homesLeft == 0 {
 				return false
 			}
-			if tried[home] = true; attempt(it.PlaceOn(sled, verdict)) {
+			l.homesLeft--
+			tried[home] = true
+			if attempt(it.PlaceOn(sled, verdict)) {
 				return true
 			}
 		}
@@ -265,7 +269,8 @@ func (l *loss) inZone(need *Need, zone string) iter.Seq[*Sled] {
 			}
 			sled := &l.sleds[list.eligible[n]]
 			usable := need.mayFit(sled) && !l.covers(sled.Path)
-			if atHead = atHead && (!usable || !takes(sled)); atHead {
+			atHead = atHead && (!usable || !takes(sled))
+			if atHead {
 				l.spent[list] = n + 1
 			} else if usable && !yield(sled) {
 				return

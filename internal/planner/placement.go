@@ -1,8 +1,11 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/fleet"
+	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/project"
 )
 
@@ -29,6 +32,25 @@ func (it Item) PlaceOn(sled *Sled, verdict Verdict) Placement {
 	return p
 }
 
+// Holding is a reservation that the item has on a sled, as a placement that has been applied. Its Undo gives it back.
+func (it Item) Holding(sled *Sled, vmm *instance.VMM) Placement {
+	it.Quota = nil // a placed item's quota leaves out what it holds already
+	p := Placement{Item: it, Path: sled.Path, sled: sled, charge: project.Usage{Threads: int64(vmm.Threads), RAM: vmm.RAM}}
+	for _, share := range vmm.Devices {
+		ordinal := 0
+		for slot, kind := range sled.DeviceKinds {
+			if it.catalog.Kinds[fleet.KindOfSlot(kind)] != share.Kind {
+				continue
+			}
+			if ordinal == share.Ordinal {
+				p.grants = append(p.grants, Grant{Slot: slot, Amount: int32(share.Amount)})
+			}
+			ordinal++
+		}
+	}
+	return p
+}
+
 // Apply makes the placement in the snapshot: on its sled, in its groups and against its quota.
 func (p Placement) Apply() {
 	p.shift(-1)
@@ -42,6 +64,12 @@ func (p Placement) Undo() {
 	p.shift(+1)
 	for _, group := range p.Item.Groups {
 		group.Remove(p.Item.ID, p.Path)
+	}
+}
+
+func undoAll(placements []Placement) {
+	for _, p := range slices.Backward(placements) {
+		p.Undo()
 	}
 }
 

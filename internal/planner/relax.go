@@ -59,7 +59,10 @@ func (it Item) relax(misses []miss) (offers []problem.Relaxation) {
 				offers = append(offers, proposals[i].Relaxation)
 				break
 			}
-			if trials += min(len(proposals), 1); trials == maxRelaxTrials {
+			if len(proposals) > 0 {
+				trials++
+			}
+			if trials == maxRelaxTrials {
 				break
 			}
 		}

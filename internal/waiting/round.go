@@ -61,14 +61,16 @@ func (q *Queue) round(ctx context.Context) error {
 	}
 	began, waiters := time.Now(), q.all()
 	fitting, err := q.whoFits(ctx, waiters)
-	if q.watch.looked(began); err != nil {
+	q.watch.looked(began)
+	if err != nil {
 		return err
 	}
 
 	// The oldest goes alone, in case the snapshot is already out of date. While all are placed, more go at once.
 	for size := 1; len(fitting) > 0; size = min(2*size, maxTurnsAtOnce) {
 		turn := fitting[:min(size, len(fitting))]
-		if fitting = fitting[len(turn):]; !giveTurns(turn) {
+		fitting = fitting[len(turn):]
+		if !giveTurns(turn) {
 			q.watch.due = time.Now()
 			break
 		}

@@ -1,83 +1,12 @@
 package affinity
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/sledsched/sledsched/internal/fleet"
 )
-
-// Place is where one VMM of a member is. A member that is moving has two.
-type Place struct {
-	InstanceID uuid.UUID  `db:"instance_id"`
-	Instance   string     `db:"instance"`
-	Path       fleet.Path `db:"path"`
-	// Incoming marks the target of a move, and Leaving its source.
-	Incoming bool `db:"incoming"`
-	Leaving  bool `db:"leaving"`
-	// SagaID is that of the move, if there is one.
-	SagaID uuid.NullUUID `db:"saga_id"`
-}
-
-// Roster is a group with the places of its members.
-type Roster struct {
-	Group
-	// Members counts those that are stopped too.
-	Members int
-	Places  []Place
-}
-
-// Offenders names, in order, the members that break the rule. For Apart they
-// are all those in a crowded domain; for Together, those outside the domain
-// that holds the most.
-func (r Roster) Offenders() []string {
-	var names []string
-	if r.Kind == Apart {
-		tally := r.Tally()
-		for _, p := range r.Places {
-			if tally.Peers(p.Path, uuid.Nil) > r.MaxPerDomain {
-				names = append(names, p.Instance)
-			}
-		}
-	} else {
-		// A group that moves as a whole is together where it is, and together where it will be.
-		names = append(r.strays(func(p Place) bool { return !p.Incoming }), r.strays(func(p Place) bool { return !p.Leaving })...)
-		if r.movesApart() {
-			names = append(names, r.strays(func(Place) bool { return true })...)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// movesApart reports whether members are moving under different sagas, one of which could end without the other.
-func (r Roster) movesApart() bool {
-	sagas := map[uuid.NullUUID]bool{}
-	for _, p := range r.Places {
-		if p.Incoming || p.Leaving {
-			sagas[p.SagaID] = true
-		}
-	}
-	return len(sagas) > 1
-}
-
-func (r Roster) strays(counts func(Place) bool) (names []string) {
-	members := map[string][]string{}
-	for _, p := range r.Places {
-		if counts(p) {
-			domain := p.Path.Domain(r.Level)
-			members[domain] = append(members[domain], p.Instance)
-		}
-	}
-	domains := slices.Sorted(maps.Keys(members))
-	slices.SortStableFunc(domains, func(a, b string) int { return len(members[b]) - len(members[a]) })
-	for _, domain := range domains[min(1, len(domains)):] {
-		names = append(names, members[domain]...)
-	}
-	return names
-}
 
 // Tally counts a group's members by failure domain, to judge where one more may go.
 type Tally struct {
@@ -119,7 +48,8 @@ func (t *Tally) count(p Place, change int) {
 		t.vmms[domain] = map[uuid.UUID]int{}
 	}
 	members := t.vmms[domain]
-	if members[p.InstanceID] += change; members[p.InstanceID] == 0 {
+	members[p.InstanceID] += change
+	if members[p.InstanceID] == 0 {
 		delete(members, p.InstanceID)
 	}
 	if len(members) == 0 {

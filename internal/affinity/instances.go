@@ -1,0 +1,102 @@
+package affinity
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+
+	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
+	"github.com/sledsched/sledsched/internal/resource"
+)
+
+// Names returns the names of an instance's groups of one kind.
+func (k Kind) Names(settings instance.Settings) []string {
+	if k == Together {
+		return settings.AffinityGroups
+	}
+	return settings.AntiAffinityGroups
+}
+
+// Named returns the groups that an instance's settings name, by id, or NotFound.
+func Named(ctx context.Context, q postgres.Querier, inst instance.Instance) ([]Group, error) {
+	return named(ctx, q, inst, "")
+}
+
+func named(ctx context.Context, q postgres.Querier, inst instance.Instance, locking string) (groups []Group, err error) {
+	if !inst.InGroups() {
+		return nil, nil
+	}
+	if err := q.SelectContext(ctx, &groups, `
+		SELECT `+columns+` FROM groups
+		WHERE project = $1 AND (kind = 'affinity' AND name = ANY ($2) OR kind = 'anti_affinity' AND name = ANY ($3))
+		ORDER BY id `+locking, inst.Project, pq.StringArray(inst.AffinityGroups), pq.StringArray(inst.AntiAffinityGroups),
+	); err != nil {
+		return nil, err
+	}
+	for _, kind := range []Kind{Together, Apart} {
+		for _, name := range kind.Names(inst.Settings) {
+			if !slices.ContainsFunc(groups, func(g Group) bool { return g.Kind == kind && g.Name == name }) {
+				return nil, resource.Ref(name).NotFound(kind.Noun())
+			}
+		}
+	}
+	return groups, nil
+}
+
+// CreateInstance stores a new, stopped instance as a member of the groups that it names.
+func CreateInstance(ctx context.Context, tx *sqlx.Tx, inst instance.Instance) (instance.Instance, error) {
+	if err := instance.Insert(ctx, tx, inst); err != nil {
+		return inst, err
+	}
+	if inst.InGroups() {
+		if err := setGroups(ctx, tx, inst); err != nil {
+			return inst, err
+		}
+	}
+	return instance.Get(ctx, tx, inst.Ref())
+}
+
+// UpdateInstance applies change to a locked instance's settings, its groups among them.
+func UpdateInstance(
+	ctx context.Context, db *postgres.DB, ref instance.Ref, change func(*sqlx.Tx, instance.Instance) (instance.Settings, error),
+) (instance.Instance, error) {
+	return postgres.Transact(ctx, db, func(tx *sqlx.Tx) (instance.Instance, error) {
+		inst, err := instance.Lock(ctx, tx, ref)
+		if err != nil {
+			return inst, err
+		}
+		settings, err := change(tx, inst)
+		if err != nil {
+			return inst, err
+		}
+		if inst.Settings, err = instance.Save(ctx, tx, inst, settings); err != nil {
+			return inst, err
+		}
+		if !inst.Placed() { // otherwise Save has seen to it that the groups are the same
+			if err := setGroups(ctx, tx, inst); err != nil {
+				return inst, err
+			}
+		}
+		return instance.Get(ctx, tx, inst.Ref())
+	})
+}
+
+// setGroups makes an instance that is on no sled a member of just the groups that it names.
+func setGroups(ctx context.Context, tx *sqlx.Tx, inst instance.Instance) error {
+	groups, err := named(ctx, tx, inst, "FOR NO KEY UPDATE")
+	if err != nil {
+		return err
+	}
+	ids := make([]uuid.UUID, len(groups))
+	for i, g := range groups {
+		ids[i] = g.ID
+	}
+	_, err = tx.ExecContext(ctx, `
+		WITH left_ AS (DELETE FROM group_members WHERE instance_id = $1 AND group_id <> ALL ($2::uuid[]))
+		INSERT INTO group_members (instance_id, group_id) SELECT $1, unnest($2::uuid[]) ON CONFLICT DO NOTHING`, inst.ID, pq.Array(ids))
+	return err
+}
