@@ -84,6 +84,8 @@ func TestFiles(t *testing.T) {
 		assert.Equal(s, client.TiB, got.Memory)
 		assert.Equal(s, []client.AcceleratorRequest{{Models: []string{"H100"}, Count: 2, Share: 1, Optional: true}}, got.Accelerators)
 		assert.JSONEq(s, `{"cpu": {"flag": ["avx2", "sse2"]}}`, string(got.Hardware))
+		s.ok("instance-type set x1.huge accelerator[1].arch=turing nic.type=eth nic[1].type=ib", "(optional), 1 x turing", "ethernet, infiniband")
+		s.ok("instance-type set x1.huge accelerator[1]= nic[0]=", "(optional) NICs: infiniband")
 	})
 }
 

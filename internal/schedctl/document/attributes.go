@@ -41,8 +41,8 @@ func SetAll(into any, attributes []string) (fields []string, err error) {
 			return nil, &Error{Field: strictjson.Excerpt(key), Message: err.Error()}
 		}
 		seen[key] = true
-		if !slices.Contains(fields, a.fields[0]) {
-			fields = append(fields, a.fields[0])
+		if field, _, _ := strings.Cut(a.fields[0], "["); !slices.Contains(fields, field) {
+			fields = append(fields, field)
 		}
 	}
 	return fields, nil
