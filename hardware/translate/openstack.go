@@ -80,20 +80,23 @@ func count(s string) int64 {
 	return int64(n)
 }
 
-// arch returns the one architecture that the extra specs insist on, if any.
+// archSpecs are the names that an extra spec for the architecture has had, with or without "capabilities:".
+var archSpecs = []string{"cpu_arch", "cpu_info:arch", "hw_architecture"}
+
+// arch returns the one architecture that the flavor insists on, if any.
 func (f Flavor) arch() string {
 	for _, key := range slices.Sorted(maps.Keys(f.ExtraSpecs)) {
 		value := strings.TrimSpace(f.ExtraSpecs[key])
 		if arch, ok := strings.CutPrefix(key, "trait:HW_ARCH_"); ok && fold(value) == "required" {
 			return arch
 		}
-		if key == "capabilities:cpu_info:arch" || key == "cpu_arch" {
+		if slices.Contains(archSpecs, strings.TrimPrefix(key, "capabilities:")) {
 			if words := strings.Fields(strings.TrimPrefix(value, "s==")); len(words) == 1 {
 				return words[0]
 			}
 		}
 	}
-	return ""
+	return scalar(f.Other["cpu_arch"])
 }
 
 // cpuFlags returns what the flavor's traits require or forbid.

@@ -1,10 +1,13 @@
 package schedctl_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/sledsched/sledsched/client"
 )
@@ -95,9 +98,24 @@ func TestTranslate(t *testing.T) {
 	const openstack = "translate --to openstack --catalog ../../hardware/translate/testdata/flavor-list.json -"
 	assert.Equal(t, "m1.small\n", s.with("memory >= 2 GiB").ok(openstack))
 	assert.Equal(t, "g1.large\n", s.with("gpu.device-name = A100").ok(openstack+" --alias a100=A100"))
+	s.with("").ok("translate --to beaker -", "has no constraints")
 	s.with("memory >= 2 TiB").exits(3, openstack, "a1.xlarge")
 	s.with("memroy: 2 GiB").exits(2, openstack, "standard input", "memory")
 	s.with("").exits(2, "translate --to aws -", "--catalog")
 	s.with("tpm.version = 2.0").exits(3, "translate --to podman -", "--lossy")
 	assert.Empty(t, strings.TrimSpace(s.with("tpm.version = 2.0").ok("translate --to podman --lossy -", "Dropped: tpm.version")))
+}
+
+func TestTranslateAndImportAgreeOnAFlavorsArchitecture(t *testing.T) {
+	t.Parallel()
+	s, _ := newShell(t)
+	requirement := filepath.Join(t.TempDir(), "requirement")
+	require.NoError(t, os.WriteFile(requirement, []byte("arch = aarch64"), 0o600))
+	for _, field := range []string{
+		`"cpu_arch": "arm64"`, `"extra_specs": {"capabilities:cpu_arch": "s== aarch64"}`, `"extra_specs": {"hw_architecture": "aarch64"}`,
+	} {
+		catalog := s.with(`[{"name": "arm", "vcpus": 1, "ram": 512, ` + field + `}]`)
+		catalog.ok("instance-type import - --dry-run", "cpu_arch: aarch64")
+		assert.Equal(t, "arm\n", catalog.ok("translate --to openstack --arch x86_64 --catalog - "+requirement))
+	}
 }

@@ -58,6 +58,9 @@ func (t *translation) run(_ context.Context, args []string) error {
 	if err != nil {
 		return inFile(args[0], err)
 	}
+	if wanted.IsZero() {
+		t.notef("Note: %s has no constraints, so any machine would do.", fileName(args[0]))
+	}
 	catalog, err := t.readOptions()
 	if err != nil {
 		return err
