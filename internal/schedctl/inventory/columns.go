@@ -42,6 +42,8 @@ type column struct {
 	path  string       // the field in the API; empty if the column is ignored
 	kind  reflect.Type // of that field
 	unit  string       // from a title such as "RAM (GiB)"
+	// needsUnit marks a speed whose title does not say whether 25 is in Mbit/s or Gbit/s.
+	needsUnit bool
 }
 
 func readColumn(title string) (column, error) {
@@ -61,6 +63,7 @@ func readColumn(title string) (column, error) {
 		if key == "nic" && c.unit != "" {
 			key = "nic.mbps"
 		}
+		c.needsUnit = key == "nic_speed"
 		key = cmp.Or(headings[key], key)
 		keys = []string{key, grouped.ReplaceAllString(key, "$1$2.$3")}
 	}
@@ -186,6 +189,10 @@ func (c column) number(cell string, separator rune) (string, error) {
 	}
 	if speed, err := strconv.ParseFloat(digits, 64); err == nil && strings.HasSuffix(c.path, ".mbps") {
 		switch strings.ToLower(unit) {
+		case "":
+			if c.needsUnit && speed != 0 {
+				return "", fmt.Errorf("%q could be in Mbit/s or Gbit/s; add the unit to it, or (Gbps) or (Mbps) to the heading", cell)
+			}
 		case "mbps", "mbit/s":
 			return digits, nil
 		case "gbps", "gbit/s", "g", "gbe":
