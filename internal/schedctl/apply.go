@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/sledsched/sledsched/client"
@@ -111,7 +112,9 @@ func fieldValue(field string, value json.RawMessage) string {
 	case json.Unmarshal(value, &text) == nil:
 		return text
 	}
-	return memoryField.ReplaceAllStringFunc(string(value), func(match string) string {
+	plain := jsontext.Value(value).Clone()
+	_ = plain.Format() // it is valid, and this only turns \u003e back into >
+	return memoryField.ReplaceAllStringFunc(string(plain), func(match string) string {
 		return fmt.Sprintf(`"memory":%q`, size(match[len(`"memory":`):]))
 	})
 }

@@ -50,6 +50,7 @@ func TestFiles(t *testing.T) {
 		s.ok("instance-type set gpu accelerator.count=2 description=kept")
 		s.ok("apply -f testdata/fleet.yaml", "~ sled g1 reservoir_ram: 64 GiB -> 16 GiB ~ instance type gpu", "2 updated, 8 unchanged")
 		s.ok("instance-type show gpu", "kept", "1 x H100")
+		s.with("instance_types: [{name: gpu, prefer: [{memory: '>= 1 TiB'}]}]").ok("apply -f - --dry-run", `">= 1 TiB"`)
 	})
 
 	run("an inventory is all or nothing", func(s shell) {
