@@ -32,7 +32,8 @@ tar=$(command -v gtar || command -v tar)
 [[ $("$tar" --version) == *GNU* ]] || fail "GNU tar is needed, to fix the order and times of the files"
 
 programs=(./cmd/schedulerd ./cmd/schedctl ./cmd/sled-agent)
-contents=(LICENSE README.md openapi.yaml docs deploy)
+contents=(LICENSE README.md SECURITY.md CONTRIBUTING.md openapi.yaml docs deploy
+  chaos/README.md hardware/README.md hardware/schema.json hardware/translate/README.md)
 for path in "${programs[@]}" "${contents[@]}"; do
   [[ -e $path ]] || fail "$path is missing"
 done
