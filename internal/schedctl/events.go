@@ -54,7 +54,7 @@ func eventDetail(e client.Event) string {
 func (a *app) followEvents(ctx context.Context, filter *client.ListEventsParams) error {
 	for e, err := range a.api.StreamEvents(ctx, filter) {
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // an interruption is how following ends
+			return nil // an interruption is how following ends
 		}
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ func TestFiles(t *testing.T) {
 			"cluster_templates: [{name: t, node_sets: {a: {host_class: c}}}]":    "needs a size",
 			"sleds: [{name: bad, reservoir_ram: 1GiB}]":                          "line 4: sled bad: hardware_threads",
 			"sleds: [{name: s, policy: cordoned}]":                               "line 4: policy: is reported by the scheduler",
-			"sled: []": "did you mean sleds?",
+			"sled: []":                                                           "did you mean sleds?",
 		} {
 			s.with(good+bad).exits(2, "apply -f -", want)
 		}

@@ -47,7 +47,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		header + "\"a;1;1GiB\nb;1;1GiB":                  "line 2",
 		header:                                           "no sleds",
 		"name;threads;ram;memory\n":                      "both give reservoir_ram",
-		"name;threads;ram;NIC speed\na;1;1GiB;25": "Mbit/s or Gbit/s",
+		"name;threads;ram;NIC speed\na;1;1GiB;25":        "Mbit/s or Gbit/s",
 		"name;threads;ram;owner\n":                       `--ignore-column "owner"`,
 		"PK\x03\x04":                                     "save the sheet as CSV",
 		strings.Repeat("a;1;1GiB\n", inventory.MaxSleds): "no header",
