@@ -1,17 +1,19 @@
 package agent
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/sledsched/sledsched/internal/coalesce"
 )
 
 const storeFile = "vmms.db"
@@ -25,18 +27,11 @@ var (
 // of the state directory.
 type store struct {
 	db *bolt.DB
-
-	committing sync.Mutex
-	mu         sync.Mutex
-	forming    *batch
+	// Writes that arrive during one commit share the next. Unlike with bbolt's own Batch, a lone write waits for nobody.
+	writes coalesce.Queue[write, struct{}]
 }
 
-// batch is the writes that share one commit.
-type batch struct {
-	writes []func(*bolt.Tx) error
-	done   chan struct{}
-	err    error
-}
+type write func(*bolt.Tx) error
 
 func openStore(dir string) (*store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -59,7 +54,9 @@ func openStore(dir string) (*store, error) {
 	if err = errors.Join(err, syncDir(dir)); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare %s: %w", path, err), db.Close())
 	}
-	return &store{db: db}, nil
+	s := &store{db: db}
+	s.writes = coalesce.Queue[write, struct{}]{Run: s.flush, MaxBatch: 1000, Workers: 1}
+	return s, nil
 }
 
 func (s *store) load() ([]VMM, error) {
@@ -102,40 +99,18 @@ func (s *store) retire(id uuid.UUID) error {
 	})
 }
 
-// commit returns once write is on disk. Writes that arrive during one commit
-// share the next; unlike with bbolt's own Batch, a lone write waits for nobody.
-func (s *store) commit(write func(*bolt.Tx) error) error {
-	s.mu.Lock()
-	leads := s.forming == nil
-	if leads {
-		s.forming = &batch{done: make(chan struct{})}
-	}
-	b := s.forming
-	b.writes = append(b.writes, write)
-	s.mu.Unlock()
-
-	if leads {
-		s.flush(b)
-	}
-	<-b.done
-	if b.err != nil {
-		return fmt.Errorf("write the agent's state: %w", b.err)
+// commit returns once the write is on disk.
+func (s *store) commit(w write) error {
+	if _, err := s.writes.Do(context.Background(), w); err != nil {
+		return fmt.Errorf("write the agent's state: %w", err)
 	}
 	return nil
 }
 
-func (s *store) flush(b *batch) {
-	defer close(b.done)
-	s.committing.Lock()
-	defer s.committing.Unlock()
-
-	s.mu.Lock()
-	s.forming = nil
-	s.mu.Unlock()
-
-	b.err = s.db.Update(func(tx *bolt.Tx) error {
-		for _, write := range b.writes {
-			if err := write(tx); err != nil {
+func (s *store) flush(batch []write) ([]struct{}, error) {
+	return make([]struct{}, len(batch)), s.db.Update(func(tx *bolt.Tx) error {
+		for _, w := range batch {
+			if err := w(tx); err != nil {
 				return err
 			}
 		}

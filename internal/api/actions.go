@@ -70,20 +70,21 @@ func (a *api) placeInstance(c *call, status int, wanted needs, try func() (sagas
 func (a *api) conclude(c *call, outcome sagas.Outcome, status int) (answer reply, err error) {
 	inst := outcome.Instance
 	if outcome.Pending || outcome.SagaID != uuid.Nil && c.prefersAsync() {
-		if accepted, err := a.awaitSaga(c, outcome.SagaID); accepted != nil || err != nil {
+		saga, accepted, err := a.awaitSaga(c, outcome.SagaID)
+		if accepted != nil || err != nil {
 			return value(accepted), err
 		}
+		if inst, err = a.Sagas.Result(c.ctx, saga, inst.Ref()); err != nil {
+			return reply{}, err
+		}
 	}
-	if outcome.Pending {
-		inst, err = instance.Get(c.ctx, a.DB, inst.Ref())
-	}
-	answer, err = instanceReply(inst, err)
+	answer, err = instanceReply(inst, nil)
 	answer.Status = status
 	return answer, err
 }
 
-// awaitSaga returns nothing if the saga is done, its error if it has unwound, and otherwise a 202.
-func (a *api) awaitSaga(c *call, id uuid.UUID) (*reply, error) {
+// awaitSaga returns the saga if it is done, its error if it has unwound, and otherwise a 202.
+func (a *api) awaitSaga(c *call, id uuid.UUID) (done sagas.Saga, accepted *reply, err error) {
 	patience := a.cfg.SagaWait
 	if c.prefersAsync() {
 		patience = 0
@@ -91,23 +92,23 @@ func (a *api) awaitSaga(c *call, id uuid.UUID) (*reply, error) {
 	saga, err := a.Sagas.Engine.Await(c.ctx, id, patience)
 	switch {
 	case err != nil:
-		return nil, err
+		return done, nil, err
 	case c.prefersAsync():
 	case saga.State == engine.Done:
-		return nil, nil
+		return saga, nil, nil
 	case saga.State == engine.Unwound:
-		return nil, saga.Error
+		return done, nil, saga.Error
 	}
-	accepted, err := ok(a.sagaToWire(saga))
-	accepted.Status, accepted.Location = http.StatusAccepted, "/v1/sagas/"+saga.ID.String()
-	return &accepted, err
+	answer, err := ok(a.sagaToWire(saga))
+	answer.Status, answer.Location = http.StatusAccepted, "/v1/sagas/"+saga.ID.String()
+	return done, &answer, err
 }
 
 // resumeSaga joins the work of the first request with the same idempotency key.
 func (a *api) resumeSaga(status int) func(*call, idempotency.Work) (reply, error) {
 	return func(c *call, work idempotency.Work) (reply, error) {
 		if work.SagaID.Valid {
-			if accepted, err := a.awaitSaga(c, work.SagaID.UUID); accepted != nil || err != nil {
+			if _, accepted, err := a.awaitSaga(c, work.SagaID.UUID); accepted != nil || err != nil {
 				return value(accepted), err
 			}
 		}

@@ -83,7 +83,7 @@ func (a *api) blameItem(c *call, instances []instance.Instance, cause error) err
 func itemField(index int) string { return fmt.Sprintf("instances[%d]", index) }
 
 func (a *api) concludeBatch(c *call, saga sagas.Saga) (reply, error) {
-	if accepted, err := a.awaitSaga(c, saga.ID); accepted != nil || err != nil {
+	if _, accepted, err := a.awaitSaga(c, saga.ID); accepted != nil || err != nil {
 		return value(accepted), err
 	}
 	saga, err := a.Sagas.Engine.Get(c.ctx, saga.ID)

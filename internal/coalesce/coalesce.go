@@ -28,6 +28,12 @@ type Queue[In, Out any] struct {
 	working int
 }
 
+// ForStatements returns a queue for short statements. They get in each other's
+// way, so a second one starts only for a call that has waited unusually long.
+func ForStatements[In, Out any](run func(batch []In) ([]Out, error)) *Queue[In, Out] {
+	return &Queue[In, Out]{Run: run, MaxBatch: 64, Workers: 4, Patience: 50 * time.Millisecond}
+}
+
 type call[In, Out any] struct {
 	in      In
 	out     Out

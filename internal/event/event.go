@@ -19,8 +19,9 @@ type Event struct {
 	ID   int64     `json:"-"`
 	Time time.Time `json:"-"`
 	// Type is the kind of object, a dot, and what happened to it.
-	Type  string `json:"type"`
-	Actor string `json:"-"`
+	Type string `json:"type"`
+	// Actor, if it is empty when the event is recorded, is that of the context.
+	Actor string `json:"actor,omitempty"`
 	// Project is empty for an object that belongs to none.
 	Project string           `json:"project"`
 	Name    string           `json:"name"`
@@ -51,7 +52,8 @@ func Record(ctx context.Context, tx *sqlx.Tx, events ...Event) error {
 	}
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO events (actor, type, project, name, sled, detail, error)
-		SELECT $1, e.* FROM jsonb_to_recordset($2) AS e (type text, project text, name text, sled text, detail text, error jsonb)`,
+		SELECT coalesce(actor, $1), type, project, name, sled, detail, error
+		FROM jsonb_to_recordset($2) AS e (actor text, type text, project text, name text, sled text, detail text, error jsonb)`,
 		Actor(ctx), postgres.AsJSON(events))
 	return err
 }

@@ -80,6 +80,9 @@ func Get(ctx context.Context, q postgres.Querier, ref Ref) (Instance, error) {
 
 // GetAll returns those of the instances that exist, by id.
 func GetAll(ctx context.Context, q postgres.Querier, ids []uuid.UUID) ([]Instance, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
 	among, arg := postgres.OneOf(ids)
 	return query(ctx, q, ` WHERE i.id `+among+` ORDER BY i.id`, arg)
 }

@@ -111,6 +111,26 @@ func (db *DB) RetryDeadlocks(transaction func() error) error {
 	}
 }
 
+// InSharedTx is InTx for work on behalf of many callers, whose rows it finds by their keys. Rather than hold
+// them all up behind a lock it fails, as TimedOutOnLock tells. Its queries are planned once, and for tables that will grow.
+func (db *DB) InSharedTx(ctx context.Context, work func(tx *sqlx.Tx) error) error {
+	return db.InTx(ctx, func(tx *sqlx.Tx) error {
+		const settings = `SET LOCAL lock_timeout = '250ms'; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan`
+		if _, err := tx.ExecContext(ctx, settings); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// ReadShared runs the reads that so many callers share. Those of a lone caller are not worth a transaction.
+func (db *DB) ReadShared(ctx context.Context, callers int, read func(Querier) error) error {
+	if callers == 1 {
+		return read(db)
+	}
+	return db.InSharedTx(ctx, func(tx *sqlx.Tx) error { return read(tx) })
+}
+
 // InSnapshot runs reads that must agree with each other. It takes no locks.
 func (db *DB) InSnapshot(ctx context.Context, read func(tx *sqlx.Tx) error) error {
 	return db.transact(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, read)

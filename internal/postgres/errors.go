@@ -33,6 +33,9 @@ func RolledBack(err error) bool {
 	return failure != nil && !failure.Fatal()
 }
 
+// TimedOutOnLock reports whether a statement gave up waiting for a lock.
+func TimedOutOnLock(err error) bool { return pq.As(err, pqerror.LockNotAvailable) != nil }
+
 type unavailable struct{ error }
 
 func (u unavailable) Unwrap() error { return u.error }

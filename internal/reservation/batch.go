@@ -13,6 +13,7 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/problem"
+	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/tracing"
 )
 
@@ -145,7 +146,7 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 	requests := make([]*request, len(steps))
 	for i, step := range steps {
 		inst := batch.Instances[step.index]
-		requests[i] = newRequest(ctx, toCreate, inst, uuid.New(), batch.SagaID)
+		requests[i] = newRequest(ctx, toCreate, inst, resource.NewID(), batch.SagaID)
 		if requests[i].Need, err = r.prepare(ctx, r.db, inst.Spec, step.limits); err != nil {
 			return nil, 0, "", err
 		}

@@ -183,7 +183,7 @@ func TestASharedStatementThatFailsLetsItsOtherMembersSucceed(t *testing.T) {
 		for i := range starts {
 			starts[i] = createAndStart(t, []string{"default", "missing"}[count(i%4 == 1)], nth("i", rounds*each+i), sized(1, gib))
 		}
-		for i, err := range atOnce(each, func(i int) error { _, err := reserver.Start(t.Context(), starts[i]); return err }) {
+		for i, err := range atOnce(each, func(i int) error { _, _, err := reserver.Start(t.Context(), starts[i]); return err }) {
 			if i%4 == 1 {
 				assert.True(t, problem.Is(err, problem.NotFound), "%v", err)
 			} else {

@@ -22,10 +22,7 @@ import (
 var functions embed.FS
 
 const (
-	maxSharing    = 64 // requests in one statement
-	maxStatements = 4  // shared statements under way
-	// Statements get in each other's way, so a second one starts only for a request that has waited this long.
-	sharingPatience = 50 * time.Millisecond
+	maxExplanations = 64 // from one snapshot
 	// A snapshot may read the whole fleet, so only a few run at once.
 	maxSnapshots = 2
 )
@@ -38,8 +35,8 @@ type Reserver struct {
 	catalog  fleet.CatalogCache
 	packer   *packer
 
-	shared       coalesce.Queue[*request, outcome]
-	stops        coalesce.Queue[*member, bool]
+	shared       *coalesce.Queue[*request, outcome]
+	stops        *coalesce.Queue[*member, bool]
 	explanations coalesce.Queue[question, error]
 	yieldUntil   time.Time
 	snapshots    chan struct{}
@@ -57,22 +54,14 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 		return nil, err
 	}
 	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), snapshots: make(chan struct{}, maxSnapshots), metrics: newMetrics(registry)}
-	r.shared = coalesce.Queue[*request, outcome]{
-		Run: func(batch []*request) ([]outcome, error) {
-			r.metrics.sharing.Observe(float64(len(batch)))
-			return r.send(ctx, db, batch, shared)
-		},
-		MaxBatch: maxSharing,
-		Workers:  maxStatements,
-		Patience: sharingPatience,
-	}
-	r.stops = coalesce.Queue[*member, bool]{
-		Run:      func(batch []*member) ([]bool, error) { return r.sendStops(ctx, batch) },
-		MaxBatch: maxSharing, Workers: maxStatements, Patience: sharingPatience,
-	}
+	r.shared = coalesce.ForStatements(func(batch []*request) ([]outcome, error) {
+		r.metrics.sharing.Observe(float64(len(batch)))
+		return r.send(ctx, db, batch, shared)
+	})
+	r.stops = coalesce.ForStatements(func(batch []*member) ([]bool, error) { return r.sendStops(ctx, batch) })
 	r.explanations = coalesce.Queue[question, error]{
 		Run:      func(batch []question) ([]error, error) { return r.explainAll(ctx, batch) },
-		MaxBatch: maxSharing, Workers: 1,
+		MaxBatch: maxExplanations, Workers: 1,
 	}
 	_, err = r.catalog.Refresh(ctx, db)
 	return r, err

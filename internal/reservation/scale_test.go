@@ -42,7 +42,7 @@ func TestAnOrdinaryStartMakesNoPassOverTheFleet(t *testing.T) {
 	started := 0
 	start := func(settings instance.Settings) {
 		started++
-		_, err := reserver.Start(ctx, createAndStart(t, "default", nth("i", started), settings))
+		_, _, err := reserver.Start(ctx, createAndStart(t, "default", nth("i", started), settings))
 		require.NoError(t, err)
 	}
 
@@ -90,7 +90,7 @@ func TestAnOrdinaryStartMakesNoPassOverTheFleet(t *testing.T) {
 	}
 
 	before := readSoFar(t, db)
-	_, err = reserver.Start(ctx, createAndStart(t, "default", "too-big", sized(2048, gib)))
+	_, _, err = reserver.Start(ctx, createAndStart(t, "default", "too-big", sized(2048, gib)))
 	require.Error(t, err)
 	assert.Greater(t, readSoFar(t, db).Rows-before.Rows, copies, "a refusal does make a pass, and the count must show it")
 

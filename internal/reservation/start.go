@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/sledsched/sledsched/internal/affinity"
+	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
@@ -56,12 +57,12 @@ func (s Start) purpose() purpose {
 }
 
 // Start chooses a sled, reserves there and records the saga, all in one
-// statement, and returns the instance with its VMM.
+// statement, and returns the instance with its VMM, and the way to its sled's agent if it has one.
 //
 // Otherwise nothing has changed, and it returns a refusal, ErrChanged,
 // idempotency.ErrRepeated, AlreadyExists or NotFound. Only after the loss of the
 // database may the statement have committed; its saga is then taken over.
-func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instance, err error) {
+func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instance, at agent.Endpoint, err error) {
 	inst = start.Instance
 	req := newRequest(ctx, start.purpose(), inst, start.VMMID, start.SagaID)
 	req.SagaParams, req.SagaLease = start.SagaParams, start.SagaLease.Seconds()
@@ -79,26 +80,26 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	sharedTries := maxSharedTries
 	for try := range maxTries {
 		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
-			return inst, err
+			return inst, at, err
 		}
 		r.packer.advise(&req.Need, r.catalog.Current(), try == 0)
 		out, err := r.submit(ctx, req, try < sharedTries)
 		if err != nil {
-			return inst, inst.InsertProblem(err)
+			return inst, at, inst.InsertProblem(err)
 		}
 		if out.Result == reserved {
 			r.packer.debit(out)
-			return out.started(inst, req), nil
+			return out.started(inst, req), out.Agent.V, nil
 		}
 		if out.Result == exists && try < sharedTries {
 			sharedTries = 0 // its namesake may have been in the same statement, and refused
 			continue
 		}
 		if err := r.settle(ctx, out.Result, req.Purpose, inst, limits); err != nil {
-			return inst, err
+			return inst, at, err
 		}
 	}
-	return inst, tooContended()
+	return inst, at, tooContended()
 }
 
 // started returns the instance as the statement has left it.

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/lib/pq"
 
+	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -126,6 +127,7 @@ type outcome struct {
 	Threads   int                                `db:"threads"`
 	RAM       int64                              `db:"ram"`
 	Devices   postgres.JSON[[]fleet.DeviceShare] `db:"devices"`
+	Agent     postgres.JSON[agent.Endpoint]      `db:"agent"`
 	DecidedAt time.Time                          `db:"decided_at"`
 }
 
@@ -189,7 +191,9 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instanc
 const selectOutcomes = `
 	SELECT ARRAY(SELECT vmm_id FROM unnest(members)) AS vmm_ids,
 	       result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
-	       coalesce(wishes, 0) AS wishes, coalesce(threads, 0) AS threads, coalesce(ram, 0) AS ram, devices, now() AS decided_at
+	       coalesce(wishes, 0) AS wishes, coalesce(threads, 0) AS threads, coalesce(ram, 0) AS ram, devices, now() AS decided_at,
+	       (SELECT json_build_object('URL', agent_url, 'Secret', agent_secret, 'Certificate', agent_certificate)
+	        FROM sleds WHERE managed AND key = sled_key) AS agent
 	FROM `
 
 // send runs the statement, and returns an outcome for each request. One that

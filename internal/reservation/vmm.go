@@ -26,6 +26,12 @@ func columnsOf(held []Held) (instanceIDs, vmmIDs pq.StringArray) {
 	return instanceIDs, vmmIDs
 }
 
+// AllHeld reports whether none of the reservations has been released.
+func AllHeld(ctx context.Context, q postgres.Querier, held ...Held) (bool, error) {
+	instanceIDs, vmmIDs := columnsOf(held)
+	return postgres.Get[bool](ctx, q, `SELECT count(*) = $3 FROM vmms WHERE instance_id = ANY ($1) AND id = ANY ($2)`, instanceIDs, vmmIDs, len(held))
+}
+
 // Release gives back what the VMMs hold. The caller must know that they do not
 // run and never will. It locks the instances, and passes over a VMM that is gone.
 func (r *Reserver) Release(ctx context.Context, tx *sqlx.Tx, held ...Held) error {

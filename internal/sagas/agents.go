@@ -13,6 +13,7 @@ import (
 	"github.com/sledsched/sledsched/internal/agent"
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/instance"
+	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
 )
 
@@ -33,22 +34,33 @@ type site struct {
 type sites map[uuid.UUID]*site
 
 func (s *Service) locate(ctx context.Context, params Params) (sites, error) {
-	instances, err := instance.GetAll(ctx, s.db, params.instanceIDs())
-	if err != nil {
-		return nil, err
+	if at := params.reserved; at != nil {
+		return sites{at.ID: at}, nil
 	}
+	return s.locations.Do(ctx, params.instanceIDs())
+}
+
+// locateAll gives each list of instances the same sites, which hold the VMMs of all.
+func (s *Service) locateAll(ctx context.Context, batch [][]uuid.UUID) ([]sites, error) {
 	found := sites{}
-	var keys []int
-	for _, inst := range instances {
-		for _, vmm := range inst.VMMs() {
-			found[vmm.ID], keys = &site{VMM: vmm, instance: inst}, append(keys, vmm.SledKey)
+	err := s.db.ReadShared(ctx, len(batch), func(q postgres.Querier) error {
+		instances, err := instance.GetAll(ctx, q, slices.Concat(batch...))
+		if err != nil {
+			return err
 		}
-	}
-	endpoints, err := fleet.Agents(ctx, s.db, keys...)
-	for _, at := range found {
-		at.agent = endpoints[at.SledKey]
-	}
-	return found, err
+		var keys []int
+		for _, inst := range instances {
+			for _, vmm := range inst.VMMs() {
+				found[vmm.ID], keys = &site{VMM: vmm, instance: inst}, append(keys, vmm.SledKey)
+			}
+		}
+		endpoints, err := fleet.Agents(ctx, q, keys...)
+		for _, at := range found {
+			at.agent = endpoints[at.SledKey]
+		}
+		return err
+	})
+	return slices.Repeat([]sites{found}, len(batch)), err
 }
 
 // eachLeg runs call for every leg, several at once, and returns the first error when all have ended.
@@ -56,6 +68,9 @@ func (s *Service) eachLeg(ctx context.Context, saga *Saga, call func(*Leg, sites
 	found, err := s.locate(ctx, saga.Params)
 	if err != nil {
 		return err
+	}
+	if legs := saga.Params.Legs; len(legs) == 1 {
+		return call(&legs[0], found)
 	}
 	var calls errgroup.Group
 	calls.SetLimit(maxCallsAtOnce)

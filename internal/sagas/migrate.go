@@ -63,7 +63,7 @@ func (s *Service) MigrateTogether(
 ) (Outcome, error) {
 	params := Params{Origin: originOf(ctx)}
 	for i := range moves {
-		moves[i].VMMID = uuid.New()
+		moves[i].VMMID = resource.NewID()
 		params.Legs = append(params.Legs, Leg{InstanceID: moves[i].Instance.ID, VMM: moves[i].VMMID, Source: moves[i].Instance.VMM.ID})
 	}
 	first := moves[0].Instance
@@ -86,7 +86,7 @@ func (s *Service) MigrateTogether(
 		source := *first.VMM
 		source.State, source.SagaID = instance.Migrating, saga.ID
 		outcome.Instance.VMM, outcome.Instance.Target = &source, targets[0]
-		if err := resource.First(insert(ctx, tx, saga), tell(ctx, tx, &saga, "migrating")); err != nil {
+		if err := resource.First(insert(ctx, tx, saga), tell(ctx, tx, "migrating", saga)); err != nil {
 			return err
 		}
 		if whole {
@@ -208,7 +208,7 @@ func (s *Service) releaseTargets(ctx context.Context, tx *sqlx.Tx, saga *Saga) e
 	}
 	_, err := s.reserver.MarkRunning(ctx, tx, saga.Params.held(sourceVMM)...)
 	saga.Params.forgetURIs()
-	return resource.First(err, tell(ctx, tx, saga, "migration_unwound"))
+	return resource.First(err, tell(ctx, tx, "migration_unwound", *saga))
 }
 
 // releaseSources makes each target its instance's VMM. An instance whose target was lost has failed.
@@ -234,7 +234,7 @@ func (s *Service) releaseSources(ctx context.Context, tx *sqlx.Tx, saga *Saga) e
 	}
 	_, err = s.reserver.MarkRunning(ctx, tx, saga.Params.held(ownVMM)...)
 	saga.Params.forgetURIs()
-	return resource.First(err, tell(ctx, tx, saga, "migrated"))
+	return resource.First(err, tell(ctx, tx, "migrated", *saga))
 }
 
 func (p Params) forgetURIs() {

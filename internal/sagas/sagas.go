@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/sledsched/sledsched/internal/agent"
+	"github.com/sledsched/sledsched/internal/coalesce"
 	"github.com/sledsched/sledsched/internal/event"
 	"github.com/sledsched/sledsched/internal/idempotency"
 	"github.com/sledsched/sledsched/internal/instance"
@@ -37,6 +38,10 @@ type Params struct {
 	Created bool `json:"created,omitzero"`
 	// Activated means that a migration's target has run, so that there is no way back.
 	Activated bool `json:"activated,omitzero"`
+
+	// reserved is a lone start's VMM as the reservation statement reported it. It
+	// is not stored, and spares a saga that goes straight through from reading it back.
+	reserved *site
 }
 
 // Origin says who asked for a saga, and where that is in a trace.
@@ -93,11 +98,13 @@ type Config struct {
 type Service struct {
 	Engine *engine.Engine[Params]
 
-	db       *postgres.DB
-	reserver *reservation.Reserver
-	agents   *agent.Client
-	cfg      Config
-	log      *slog.Logger
+	db        *postgres.DB
+	reserver  *reservation.Reserver
+	instances *instance.Reader
+	locations *coalesce.Queue[[]uuid.UUID, sites]
+	agents    *agent.Client
+	cfg       Config
+	log       *slog.Logger
 }
 
 // New returns a service whose sagas halt when ctx ends.
@@ -105,7 +112,8 @@ func New(
 	ctx context.Context, db *postgres.DB, reserver *reservation.Reserver, agents *agent.Client,
 	cfg Config, log *slog.Logger, registry prometheus.Registerer,
 ) *Service {
-	s := &Service{db: db, reserver: reserver, agents: agents, cfg: cfg, log: log}
+	s := &Service{db: db, reserver: reserver, agents: agents, cfg: cfg, log: log, instances: instance.NewReader(ctx, db)}
+	s.locations = coalesce.ForStatements(func(batch [][]uuid.UUID) ([]sites, error) { return s.locateAll(ctx, batch) })
 	s.Engine = engine.New(ctx, db, map[string]engine.Definition[Params]{
 		KindStart:   s.traced(KindStart, s.startSteps()),
 		KindStop:    s.traced(KindStop, s.stopSteps()),
@@ -163,7 +171,7 @@ func (s *Service) withInstance(
 // untilSettled runs a request on the instance as it is, again if it changes underneath.
 func (s *Service) untilSettled(ctx context.Context, ref instance.Ref, request func(instance.Instance) (Outcome, error)) (Outcome, error) {
 	for {
-		inst, err := instance.Get(ctx, s.db, ref)
+		inst, err := s.instances.Get(ctx, ref)
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -190,16 +198,54 @@ func (p Params) held(side func(Leg) uuid.UUID) []reservation.Held {
 	return held
 }
 
-// tell records that something happened to each of the saga's instances, in the name of whoever asked for the saga.
-func tell(ctx context.Context, tx *sqlx.Tx, saga *Saga, happened string) error {
-	instances, err := instance.GetAll(ctx, tx, saga.Params.instanceIDs())
-	events := make([]event.Event, len(instances))
-	for i, inst := range instances {
-		if events[i] = inst.Event(happened); saga.Error != nil {
-			events[i].Detail = saga.Error.Detail
+// paramsOf joins the legs of sagas that commit together.
+func paramsOf(sagas []Saga) (joined Params) {
+	for _, saga := range sagas {
+		joined.Legs = append(joined.Legs, saga.Params.Legs...)
+	}
+	return joined
+}
+
+// tell records that something happened to each of the sagas' instances, in the name of whoever asked for its saga.
+func tell(ctx context.Context, tx *sqlx.Tx, happened string, sagas ...Saga) error {
+	var instances []instance.Instance
+	var unknown []uuid.UUID
+	for _, saga := range sagas {
+		if at := saga.Params.reserved; at != nil {
+			instances = append(instances, at.instance)
+		} else {
+			unknown = append(unknown, saga.Params.instanceIDs()...)
 		}
 	}
-	return event.RecordIf(event.WithActor(ctx, saga.Params.Actor), tx, err, events...)
+	read, err := instance.GetAll(ctx, tx, unknown)
+	byID := indexByID(append(instances, read...))
+	var events []event.Event
+	for _, saga := range sagas {
+		for _, leg := range saga.Params.Legs {
+			inst, exists := byID[leg.InstanceID]
+			if !exists {
+				continue
+			}
+			told := inst.Event(happened)
+			if told.Actor = saga.Params.Actor; saga.Error != nil {
+				told.Detail = saga.Error.Detail
+			}
+			events = append(events, told)
+		}
+	}
+	return event.RecordIf(ctx, tx, err, events...)
+}
+
+// Result returns an instance as a saga that is done has left it.
+func (s *Service) Result(ctx context.Context, saga Saga, ref instance.Ref) (instance.Instance, error) {
+	at := saga.Params.reserved
+	if at == nil {
+		return s.instances.Get(ctx, ref)
+	}
+	inst, running := at.instance, *at.VMM
+	running.State, running.SagaID = instance.Running, uuid.Nil
+	inst.VMM, inst.Lost = &running, false
+	return inst, nil
 }
 
 func ownVMM(leg Leg) uuid.UUID    { return leg.VMM }

@@ -29,9 +29,9 @@ const maxSledsTried = 3
 func (s *Service) startSteps() engine.Definition[Params] {
 	return engine.Definition[Params]{
 		{Name: "reserve", Undo: action{Commit: s.releaseStart}},
-		{Name: "register", Do: action{Call: s.register}, Recover: s.tryOtherSleds, Undo: action{Call: s.unregisterEach(ownVMM)}},
+		{Name: "register", Do: action{Call: s.register, CommitAll: checkStillReserved}, Recover: s.tryOtherSleds, Undo: action{Call: s.unregisterEach(ownVMM)}},
 		{Name: "run", Do: action{Call: s.callEach("run", s.agents.Run)}, Undo: action{Call: s.stopEach(ownVMM)}},
-		{Name: "mark_running", Do: action{Commit: s.markRunning}},
+		{Name: "mark_running", Do: action{CommitAll: s.markRunning}},
 	}
 }
 
@@ -84,14 +84,14 @@ func (s *Service) Restart(ctx context.Context, inst instance.Instance, target st
 
 func (s *Service) begin(ctx context.Context, start reservation.Start) (Outcome, error) {
 	inst := start.Instance
-	start.VMMID, start.SagaID, start.SagaLease = uuid.New(), resource.NewID(), s.Engine.Lease()
+	start.VMMID, start.SagaID, start.SagaLease = resource.NewID(), resource.NewID(), s.Engine.Lease()
 	params := Params{Legs: []Leg{{InstanceID: inst.ID, VMM: start.VMMID}}, Created: start.Create, Origin: originOf(ctx)}
 	var err error
 	if start.SagaParams, err = json.Marshal(params); err != nil {
 		return Outcome{}, err
 	}
 
-	inst, err = s.reserver.Start(ctx, start)
+	inst, endpoint, err := s.reserver.Start(ctx, start)
 	if problem.IsRefusal(err) {
 		return Outcome{}, resource.First(instance.RecordRefusal(ctx, s.db, inst, problem.From(err)), err)
 	}
@@ -99,6 +99,7 @@ func (s *Service) begin(ctx context.Context, start reservation.Start) (Outcome, 
 		return Outcome{}, err
 	}
 
+	params.reserved = &site{VMM: inst.VMM, instance: inst, agent: endpoint}
 	saga := s.Engine.New(start.SagaID, KindStart, subjectOf(inst), params)
 	if !inst.VMM.Managed {
 		saga.State = engine.Done
@@ -119,6 +120,15 @@ func (s *Service) register(ctx context.Context, saga *Saga) error {
 		leg.Declined = err != nil
 		return err
 	})
+}
+
+// checkStillReserved keeps a guest from being run on a sled that was expunged while it was being registered.
+func checkStillReserved(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
+	all, err := reservation.AllHeld(ctx, tx, paramsOf(sagas).held(ownVMM)...)
+	if err == nil && !all {
+		return sledExpunged()
+	}
+	return err
 }
 
 // tidyAbandoned unregisters the VMM that was last given up. That waits until the swap
@@ -153,7 +163,7 @@ func (s *Service) tryOtherSleds(ctx context.Context, tx *sqlx.Tx, saga *Saga) (r
 		for _, abandoned := range tried {
 			avoid = append(avoid, abandoned.SledKey)
 		}
-		vmm, err := s.reserver.Replace(ctx, tx, inst, uuid.New(), avoid)
+		vmm, err := s.reserver.Replace(ctx, tx, inst, resource.NewID(), avoid)
 		if vmm == nil || err != nil {
 			return false, err
 		}
@@ -175,12 +185,16 @@ func indexByID(instances []instance.Instance) map[uuid.UUID]instance.Instance {
 	return byID
 }
 
-func (s *Service) markRunning(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
-	marked, err := s.reserver.MarkRunning(ctx, tx, saga.Params.held(ownVMM)...)
-	if err == nil && marked < len(saga.Params.Legs) {
+func (s *Service) markRunning(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
+	held := paramsOf(sagas).held(ownVMM)
+	marked, err := s.reserver.MarkRunning(ctx, tx, held...)
+	switch {
+	case err != nil:
+		return err
+	case marked < len(held):
 		return sledExpunged()
 	}
-	return resource.First(err, tell(ctx, tx, saga, "started"))
+	return tell(ctx, tx, "started", sagas...)
 }
 
 func (s *Service) releaseStart(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
@@ -191,7 +205,7 @@ func (s *Service) releaseStart(ctx context.Context, tx *sqlx.Tx, saga *Saga) err
 	if err := idempotency.Forget(ctx, tx, saga.ID); err != nil {
 		return err
 	}
-	if err := tell(ctx, tx, saga, "start_unwound"); err != nil || !saga.Params.Created {
+	if err := tell(ctx, tx, "start_unwound", *saga); err != nil || !saga.Params.Created {
 		return err
 	}
 	return instance.DeleteUnplaced(event.WithActor(ctx, saga.Params.Actor), tx, saga.Params.instanceIDs()...)

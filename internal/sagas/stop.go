@@ -21,7 +21,7 @@ func (s *Service) stopSteps() engine.Definition[Params] {
 		{Name: "mark_stopping"},
 		{Name: "stop", Forward: true, Do: action{Call: s.stopEach(ownVMM)}},
 		{Name: "unregister", Forward: true, Do: action{Call: s.unregisterEach(ownVMM)}},
-		{Name: "release", Forward: true, Do: action{Commit: s.releaseStopped}},
+		{Name: "release", Forward: true, Do: action{CommitAll: s.releaseStopped}},
 	}
 }
 
@@ -38,7 +38,7 @@ func (s *Service) Stop(ctx context.Context, ref instance.Ref, key *idempotency.K
 // stopInCompany is the quick way for the common case, a running instance with no agent to call.
 // Stops on one sled would otherwise queue for its lock, each with a commit of its own.
 func (s *Service) stopInCompany(ctx context.Context, ref instance.Ref) (_ Outcome, stopped bool, err error) {
-	inst, err := instance.Get(ctx, s.db, ref)
+	inst, err := s.instances.Get(ctx, ref)
 	if err != nil || inst.RunState() != instance.Running || inst.VMM.Managed || inst.Spec.Node != nil {
 		return Outcome{}, false, err
 	}
@@ -100,7 +100,7 @@ func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Inst
 	} else {
 		// The request is the caller's word that the guest is gone.
 		saga.State, saga.Step, outcome.Instance.VMM = engine.Done, "release", nil
-		err = s.releaseStopped(ctx, tx, saga)
+		err = s.releaseStopped(ctx, tx, *saga)
 	}
 	if err != nil {
 		return outcome, err
@@ -108,8 +108,9 @@ func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Inst
 	return outcome, s.Engine.Insert(ctx, tx, *saga)
 }
 
-func (s *Service) releaseStopped(ctx context.Context, tx *sqlx.Tx, saga *Saga) error {
-	subject := instance.Instance{Meta: resource.Meta{Name: saga.Subject.Name}, Project: saga.Subject.Project}
-	err := s.reserver.Release(ctx, tx, saga.Params.held(ownVMM)...)
-	return event.RecordIf(event.WithActor(ctx, saga.Params.Actor), tx, err, subject.Event("stopped"))
+func (s *Service) releaseStopped(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
+	if err := s.reserver.Release(ctx, tx, paramsOf(sagas).held(ownVMM)...); err != nil {
+		return err
+	}
+	return tell(ctx, tx, "stopped", sagas...)
 }

@@ -28,5 +28,17 @@ func (s *Service) tracedAction(name string, plain action) (traced action) {
 			return s.cfg.Tracer.Continue(ctx, saga.Params.Trace, name+" commit", func(ctx context.Context) error { return plain.Commit(ctx, tx, saga) })
 		}
 	}
+	if plain.CommitAll != nil {
+		traced.CommitAll = func(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
+			commit := func(ctx context.Context) error { return plain.CommitAll(ctx, tx, sagas...) }
+			for _, saga := range sagas { // each trace gets a span around the one commit
+				inner := commit
+				commit = func(ctx context.Context) error {
+					return s.cfg.Tracer.Continue(ctx, saga.Params.Trace, name+" commit", inner)
+				}
+			}
+			return commit(ctx)
+		}
+	}
 	return traced
 }

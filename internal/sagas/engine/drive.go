@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"time"
 
@@ -24,45 +25,45 @@ func backOff(attempts int) time.Duration {
 	return longest/2 + rand.N(longest/2)
 }
 
-// drive runs a saga until it is finished, stuck or no longer ours. If it cannot
+// drive runs a saga until it is finished, stuck or no longer ours, and returns it as it then is. If it cannot
 // record its progress it simply stops: the lease runs out, and whoever takes over reads what was committed.
-func (e *Engine[P]) drive(ctx context.Context, s Saga[P], letGo func()) {
-	log := e.log.With("saga", s.ID, "kind", s.Kind, "project", s.Subject.Project, "instance", s.Subject.Name)
+func (e *Engine[P]) drive(ctx context.Context, s Saga[P], letGo func()) Saga[P] {
 	steps := e.definitions[s.Kind]
-	for !s.Finished() {
-		i := steps.index(s.Step)
-		if i < 0 {
-			log.Error("leaving a saga to a release that knows its step", "step", s.Step)
-			return
-		}
-		next, err := e.attempt(ctx, steps[i], s)
+	if steps.index(s.Step) < 0 {
+		e.logger(s).Error("leaving a saga to a release that knows its step")
+		return s
+	}
+	for !s.Finished() && ctx.Err() == nil {
+		next, err := e.attempt(ctx, s)
 		if err != nil && ctx.Err() == nil && !errors.Is(err, errFenced) {
-			log.Warn("saga step failed", "state", s.State, "step", s.Step, "attempt", s.Attempts+1, "error", err)
-			next, err = e.afterFailure(ctx, steps[i], next, err, letGo)
+			e.logger(s).Warn("saga step failed", "attempt", s.Attempts+1, "error", err)
+			next, err = e.afterFailure(ctx, steps[steps.index(s.Step)], next, err, letGo)
 		}
 		if err != nil {
 			if ctx.Err() == nil {
-				log.Warn("letting go of a saga", "state", s.State, "step", s.Step, "error", err)
+				e.logger(s).Warn("letting go of a saga", "error", err)
 			}
-			return
+			break
 		}
 		if s = next; s.Stuck() {
-			return
+			break
 		}
 		if s.Attempts > 0 {
 			sleep(ctx, backOff(s.Attempts))
 		}
 	}
-	e.metrics.finished.WithLabelValues(s.Kind, string(s.State)).Inc()
+	return s
+}
+
+func (e *Engine[P]) logger(s Saga[P]) *slog.Logger {
+	return e.log.With("saga", s.ID, "kind", s.Kind, "project", s.Subject.Project, "instance", s.Subject.Name, "state", s.State, "step", s.Step)
 }
 
 // attempt runs the current action and records its success. After an error it
 // returns the saga where it was, with what the Call left in its Params.
-func (e *Engine[P]) attempt(ctx context.Context, step Step[P], s Saga[P]) (Saga[P], error) {
-	action, at := step.Do, Point{Kind: s.Kind, Step: s.Step, Undo: s.State == Unwinding}
-	if at.Undo {
-		action = step.Undo
-	}
+func (e *Engine[P]) attempt(ctx context.Context, s Saga[P]) (Saga[P], error) {
+	steps := e.definitions[s.Kind]
+	action, at := steps.action(s), Point{Kind: s.Kind, Step: s.Step, Undo: s.State == Unwinding}
 	err := e.intercept(at, func() error {
 		if action.Call == nil {
 			return nil
@@ -73,20 +74,22 @@ func (e *Engine[P]) attempt(ctx context.Context, step Step[P], s Saga[P]) (Saga[
 		return s, err
 	}
 
-	steps := e.definitions[s.Kind]
-	if action.Commit == nil {
-		next := steps.succeeded(s)
-		if err := save(ctx, e.db, s, next, e.cfg.Lease); err != nil {
-			return s, err
-		}
-		return next, nil
-	}
 	at.Commit = true
-	return e.commit(ctx, s, func(tx *sqlx.Tx, working *Saga[P]) error {
-		err := e.intercept(at, func() error { return action.Commit(ctx, tx, working) })
-		*working = steps.succeeded(*working)
-		return err
-	})
+	if action.Commit != nil {
+		return e.commit(ctx, s, func(tx *sqlx.Tx, working *Saga[P]) error {
+			err := e.intercept(at, func() error { return action.Commit(ctx, tx, working) })
+			*working = steps.succeeded(*working)
+			return err
+		})
+	}
+	next := steps.succeeded(s)
+	if action.CommitAll == nil && !next.Finished() && steps.action(next).Call == nil {
+		return next, nil // nothing leaves the database before the next commit, which records both
+	}
+	if err := e.recorders[at].record(ctx, next); err != nil {
+		return s, err
+	}
+	return next.asStored(), nil
 }
 
 // commit stores what change makes of a copy of the saga, with change's own writes. After an error it returns s.
@@ -102,12 +105,12 @@ func (e *Engine[P]) commit(ctx context.Context, s Saga[P], change func(*sqlx.Tx,
 		if err := change(tx, &working); err != nil {
 			return s, err
 		}
-		return working, save(ctx, tx, s, working, e.cfg.Lease)
+		return working, save(ctx, tx, e.cfg.Lease, working)
 	})
 	if err != nil {
 		return s, err
 	}
-	return next, nil
+	return next.asStored(), nil
 }
 
 // clone copies the params too, so that a transaction which rolls back leaves no mark on them.
@@ -133,7 +136,7 @@ func (e *Engine[P]) afterFailure(ctx context.Context, step Step[P], s Saga[P], f
 			letGo()
 			hold = backOff(next.Attempts)
 		}
-		return next, save(ctx, e.db, s, next, hold)
+		return next.asStored(), save(ctx, e.db, hold, next)
 	}
 
 	result := "unwind"

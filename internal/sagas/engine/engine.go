@@ -40,27 +40,35 @@ type Engine[P any] struct {
 	cfg         Config
 	log         *slog.Logger
 	metrics     metrics
+	recorders   map[Point]*recorder[P]
 
 	// Sagas run under the replica's context, so a caller that hangs up abandons nothing.
 	lifetime context.Context
 	running  sync.WaitGroup
 	mu       sync.Mutex
-	held     map[uuid.UUID]*holding
+	held     map[uuid.UUID]*holding[P]
 	closed   bool
 }
 
-type holding struct {
+type holding[P any] struct {
 	fence  int64
 	cancel context.CancelFunc
 	ended  chan struct{}
+	last   Saga[P] // set before ended is closed
 }
 
 // New returns an engine whose sagas halt, as if in a crash, when ctx ends.
 func New[P any](
 	ctx context.Context, db *postgres.DB, definitions map[string]Definition[P], cfg Config, log *slog.Logger, registry prometheus.Registerer,
 ) *Engine[P] {
-	e := &Engine[P]{db: db, definitions: definitions, cfg: cfg, log: log, lifetime: ctx, held: map[uuid.UUID]*holding{}}
-	e.metrics = newMetrics(registry, definitions)
+	e := &Engine[P]{db: db, definitions: definitions, cfg: cfg, log: log, lifetime: ctx, held: map[uuid.UUID]*holding[P]{}}
+	e.metrics, e.recorders = newMetrics(registry, definitions), map[Point]*recorder[P]{}
+	for kind, steps := range definitions {
+		for _, step := range steps {
+			e.addRecorder(Point{Kind: kind, Step: step.Name, Commit: true}, step.Do)
+			e.addRecorder(Point{Kind: kind, Step: step.Name, Commit: true, Undo: true}, step.Undo)
+		}
+	}
 	return e
 }
 
@@ -85,10 +93,12 @@ func (e *Engine[P]) Launch(s Saga[P]) {
 		earlier.cancel() // this replica let the lease lapse, and then claimed it again
 	}
 	ctx, cancel := context.WithCancel(e.lifetime)
-	h := &holding{fence: s.fence, cancel: cancel, ended: make(chan struct{})}
+	h := &holding[P]{fence: s.fence, cancel: cancel, ended: make(chan struct{})}
 	e.held[s.ID] = h
 	e.running.Go(func() {
-		e.drive(ctx, s, func() { e.letGo(s.ID, h) })
+		if h.last = e.drive(ctx, s, func() { e.letGo(s.ID, h) }); h.last.Finished() {
+			e.metrics.finished.WithLabelValues(s.Kind, string(h.last.State)).Inc()
+		}
 		e.letGo(s.ID, h)
 		cancel()
 		close(h.ended)
@@ -96,7 +106,7 @@ func (e *Engine[P]) Launch(s Saga[P]) {
 }
 
 // letGo stops renewing a lease.
-func (e *Engine[P]) letGo(id uuid.UUID, h *holding) {
+func (e *Engine[P]) letGo(id uuid.UUID, h *holding[P]) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.held[id] == h {
@@ -134,13 +144,13 @@ func (e *Engine[P]) Renew(ctx context.Context) error {
 	return err
 }
 
-func (e *Engine[P]) holdings() map[uuid.UUID]*holding {
+func (e *Engine[P]) holdings() map[uuid.UUID]*holding[P] {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return maps.Clone(e.held)
 }
 
-func (e *Engine[P]) extend(ctx context.Context, held map[uuid.UUID]*holding, hold time.Duration) ([]uuid.UUID, error) {
+func (e *Engine[P]) extend(ctx context.Context, held map[uuid.UUID]*holding[P], hold time.Duration) ([]uuid.UUID, error) {
 	if len(held) == 0 {
 		return nil, nil
 	}
@@ -188,6 +198,9 @@ func (e *Engine[P]) Await(ctx context.Context, id uuid.UUID, patience time.Durat
 		if h != nil {
 			select {
 			case <-h.ended:
+				if h.last.Finished() {
+					return h.last, nil
+				}
 			case <-time.After(time.Until(deadline)):
 			case <-ctx.Done():
 			}
@@ -205,36 +218,4 @@ func sleep(ctx context.Context, d time.Duration) {
 	case <-time.After(d):
 	case <-ctx.Done():
 	}
-}
-
-type metrics struct {
-	finished  *prometheus.CounterVec
-	failures  *prometheus.CounterVec
-	takeovers prometheus.Counter
-}
-
-func newMetrics[P any](registry prometheus.Registerer, definitions map[string]Definition[P]) metrics {
-	m := metrics{
-		finished: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "schedulerd_sagas_finished_total",
-			Help: "Sagas that this replica brought to an end, done or unwound.",
-		}, []string{"kind", "state"}),
-		failures: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "schedulerd_saga_step_failures_total",
-			Help: "Steps and undos that failed, by what followed: retry, recover or unwind.",
-		}, []string{"kind", "step", "result"}),
-		takeovers: prometheus.NewCounter(prometheus.CounterOpts{
-			Name: "schedulerd_saga_takeovers_total",
-			Help: "Sagas that this replica took over after their leases ran out.",
-		}),
-	}
-	for kind, steps := range definitions {
-		m.finished.WithLabelValues(kind, string(Done))
-		m.finished.WithLabelValues(kind, string(Unwound))
-		for _, step := range steps {
-			m.failures.WithLabelValues(kind, step.Name, "retry")
-		}
-	}
-	registry.MustRegister(m.finished, m.failures, m.takeovers)
-	return m
 }

@@ -44,8 +44,9 @@ type Saga[P any] struct {
 	ID      uuid.UUID
 	Kind    string
 	Subject Subject
-	Params  P
-	State   State
+	// Params is stored as JSON. Whatever that leaves out lasts only until a Commit, a failure or a takeover.
+	Params P
+	State  State
 	// Step is the one being done or undone. A finished saga keeps its last.
 	Step string
 	// FailedStep and Error say why the saga unwinds.
@@ -58,6 +59,19 @@ type Saga[P any] struct {
 	CreatedAt, UpdatedAt time.Time
 
 	fence int64
+	// stored is where the database has the saga, which may be behind where its holder has it.
+	stored position
+}
+
+type position struct {
+	State State  `json:"stored_state"`
+	Step  string `json:"stored_step"`
+}
+
+// asStored notes that the database has the saga as it is.
+func (s Saga[P]) asStored() Saga[P] {
+	s.stored = position{State: s.State, Step: s.Step}
+	return s
 }
 
 // Finished reports whether nothing is left to do or undo.
@@ -66,12 +80,15 @@ func (s Saga[P]) Finished() bool { return s.State == Done || s.State == Unwound 
 // Stuck reports whether an action that cannot be given up keeps failing.
 func (s Saga[P]) Stuck() bool { return !s.Finished() && s.Attempts >= stuckAfter }
 
-// Action is what a step or its undo does. Either part may be nil, and either may change the saga's Params.
+// Action is what a step or its undo does. Any part may be nil. Call and Commit may change the saga's Params.
 type Action[P any] struct {
 	// Call reaches outside the database. No transaction is open meanwhile.
 	Call func(context.Context, *Saga[P]) error
 	// Commit runs after it, in the transaction that records the progress.
 	Commit func(context.Context, *sqlx.Tx, *Saga[P]) error
+	// CommitAll, in place of Commit, lets the sagas that come to it together share
+	// that transaction. If it fails for several, it is run again for each alone.
+	CommitAll func(context.Context, *sqlx.Tx, ...Saga[P]) error
 }
 
 // Step is one item of a definition.
@@ -96,11 +113,20 @@ func (d Definition[P]) index(step string) int {
 	return slices.IndexFunc(d, func(s Step[P]) bool { return s.Name == step })
 }
 
+// action returns what an unfinished saga is to do next.
+func (d Definition[P]) action(s Saga[P]) Action[P] {
+	step := d[d.index(s.Step)]
+	if s.State == Unwinding {
+		return step.Undo
+	}
+	return step.Do
+}
+
 // The three functions below are every transition that a saga can make.
 
 // succeeded moves on from an action that worked.
 func (d Definition[P]) succeeded(s Saga[P]) Saga[P] {
-	s.Attempts, s.LastError = 0, ""
+	s.Attempts, s.LastError, s.UpdatedAt = 0, "", time.Now()
 	switch i := d.index(s.Step); {
 	case s.State == Running && i == len(d)-1:
 		s.State = Done

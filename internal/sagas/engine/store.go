@@ -51,7 +51,7 @@ func query[P any](ctx context.Context, q postgres.Querier, sql string, args ...a
 			ID: r.ID, Kind: r.Kind, Subject: r.Subject, Params: r.Params.V, State: r.State, Step: r.Step,
 			FailedStep: r.FailedStep, Error: r.Error.V, Attempts: r.Attempts, LastError: r.LastError,
 			CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt, fence: r.Fence,
-		}
+		}.asStored()
 	}
 	return sagas, err
 }
@@ -62,7 +62,7 @@ func (e *Engine[P]) New(id uuid.UUID, kind string, subject Subject, params P) Sa
 	return Saga[P]{
 		ID: id, Kind: kind, Subject: subject, Params: params, State: Running, Step: e.definitions[kind][1].Name,
 		CreatedAt: now, UpdatedAt: now, fence: 1,
-	}
+	}.asStored()
 }
 
 // Insert stores a new saga. Unless it is finished it is leased to this replica, which must Launch it after the commit.
@@ -94,22 +94,56 @@ func (e *Engine[P]) Resume(ctx context.Context, tx *sqlx.Tx, id uuid.UUID, chang
 	if err := change(&s); err != nil {
 		return true, err
 	}
-	return true, save(ctx, tx, found[0], s, 0)
+	return true, save(ctx, tx, 0, s)
 }
 
-// save records a transition, if the saga is still held and still where it was.
-// An unfinished one is then left alone for the time given.
-func save[P any](ctx context.Context, q postgres.Querier, from, to Saga[P], hold time.Duration) error {
-	saved, err := postgres.Count(q.ExecContext(ctx, `
-		UPDATE sagas SET state = $5, step = $6, failed_step = $7, error = $8, attempts = $9, last_error = $10, params = $11,
-			updated_at = now(),
-			lease_until = CASE WHEN $12 THEN NULL WHEN lease_until = 'infinity' THEN lease_until
-			                   ELSE clock_timestamp() + make_interval(secs => $13) END
-		WHERE id = $1 AND fence = $2 AND state = $3 AND step = $4`,
-		from.ID, from.fence, from.State, from.Step,
-		to.State, to.Step, to.FailedStep, postgres.AsJSON(to.Error), to.Attempts, to.LastError, postgres.AsJSON(to.Params),
-		to.Finished(), hold.Seconds()))
-	if err == nil && saved == 0 {
+// transition is a saga's new state as saveAll sends it.
+type transition[P any] struct {
+	position
+	Index      int              `json:"index"`
+	ID         uuid.UUID        `json:"id"`
+	Fence      int64            `json:"fence"`
+	State      State            `json:"state"`
+	Step       string           `json:"step"`
+	FailedStep string           `json:"failed_step"`
+	Error      *problem.Problem `json:"error"`
+	Attempts   int              `json:"attempts"`
+	LastError  string           `json:"last_error"`
+	Params     P                `json:"params"`
+}
+
+// saveAll records the sagas that are still held and still where they were stored, and reports
+// which those are. Those that are unfinished are then left alone for the time given.
+func saveAll[P any](ctx context.Context, q postgres.Querier, hold time.Duration, sagas ...Saga[P]) ([]bool, error) {
+	transitions, ids := make([]transition[P], len(sagas)), make([]uuid.UUID, len(sagas))
+	for i, s := range sagas {
+		transitions[i], ids[i] = transition[P]{
+			position: s.stored, Index: i, ID: s.ID, Fence: s.fence, State: s.State, Step: s.Step, FailedStep: s.FailedStep,
+			Error: s.Error, Attempts: s.Attempts, LastError: s.LastError, Params: s.Params,
+		}, s.ID
+	}
+	indexes, err := postgres.Select[int](ctx, q, `
+		UPDATE sagas s
+		SET state = t.state, step = t.step, failed_step = t.failed_step, error = t.error, attempts = t.attempts,
+		    last_error = t.last_error, params = t.params, updated_at = now(),
+		    lease_until = CASE WHEN t.state IN ('done', 'unwound') THEN NULL WHEN lease_until = 'infinity' THEN lease_until
+		                       ELSE clock_timestamp() + make_interval(secs => $3) END
+		FROM jsonb_to_recordset($2) AS t (
+			index integer, id uuid, fence bigint, stored_state text, stored_step text,
+			state text, step text, failed_step text, error jsonb, attempts integer, last_error text, params jsonb)
+		WHERE s.id = ANY ($1) AND s.id = t.id AND (s.fence, s.state, s.step) = (t.fence, t.stored_state, t.stored_step)
+		RETURNING t.index`, pq.Array(ids), postgres.AsJSON(transitions), hold.Seconds())
+	saved := make([]bool, len(sagas))
+	for _, i := range indexes {
+		saved[i] = true
+	}
+	return saved, err
+}
+
+// save is saveAll for one saga. It returns errFenced if that was not recorded.
+func save[P any](ctx context.Context, q postgres.Querier, hold time.Duration, s Saga[P]) error {
+	saved, err := saveAll(ctx, q, hold, s)
+	if err == nil && !saved[0] {
 		return errFenced
 	}
 	return err

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sledsched/sledsched/internal/coalesce"
+	"github.com/sledsched/sledsched/internal/postgres"
+)
+
+// errNotShared means that a shared transaction failed, and that this may be no fault of the saga's.
+var errNotShared = errors.New("the shared transaction failed")
+
+// recorder commits the progress of the sagas that have done one action. Those that arrive together share a transaction.
+type recorder[P any] struct {
+	engine    *Engine[P]
+	at        Point
+	commitAll func(context.Context, *sqlx.Tx, ...Saga[P]) error // may be nil
+	queue     *coalesce.Queue[Saga[P], bool]
+}
+
+func (e *Engine[P]) addRecorder(at Point, action Action[P]) {
+	r := &recorder[P]{engine: e, at: at, commitAll: action.CommitAll}
+	r.queue = coalesce.ForStatements(func(sagas []Saga[P]) (held []bool, err error) {
+		err = e.db.InSharedTx(e.lifetime, func(tx *sqlx.Tx) (err error) {
+			held, err = r.write(e.lifetime, tx, sagas...)
+			return err
+		})
+		if err != nil && len(sagas) > 1 || postgres.TimedOutOnLock(err) {
+			return nil, errNotShared
+		}
+		return held, err
+	})
+	e.recorders[at] = r
+}
+
+// record stores a saga that has moved on, or returns errFenced.
+func (r *recorder[P]) record(ctx context.Context, next Saga[P]) error {
+	// The wait is not cut short, so that nothing is written for a saga after its runner has ended.
+	held, err := r.queue.Do(context.WithoutCancel(ctx), next)
+	if errors.Is(err, errNotShared) {
+		held, err = postgres.Transact(ctx, r.engine.db, func(tx *sqlx.Tx) (bool, error) {
+			held, err := r.write(ctx, tx, next)
+			return slices.Contains(held, true), err
+		})
+	}
+	if err == nil && !held {
+		return errFenced
+	}
+	return err
+}
+
+// write reports which of the sagas are still held, and does nothing for the others.
+func (r *recorder[P]) write(ctx context.Context, tx *sqlx.Tx, sagas ...Saga[P]) ([]bool, error) {
+	held, err := saveAll(ctx, tx, r.engine.cfg.Lease, sagas...)
+	if err != nil {
+		return nil, err
+	}
+	var saved []Saga[P]
+	for i, s := range sagas {
+		if held[i] {
+			saved = append(saved, s)
+		}
+	}
+	if r.commitAll == nil || len(saved) == 0 {
+		return held, nil
+	}
+	return held, r.engine.intercept(r.at, func() error { return r.commitAll(ctx, tx, saved...) })
+}
