@@ -54,7 +54,8 @@ CREATE TYPE rules AS (
     home      text,   -- a required sled or rack
     favoured  text[], -- the sleds and racks with a positive score
     elsewhere integer, -- the highest score possible outside those
-    occupied  integer  -- how many domains hold peers
+    occupied  integer, -- how many domains hold peers
+    one_a_sled boolean -- all that the groups ask is a sled for each member
 );
 
 CREATE TYPE device_fit AS (wishes bigint, slots integer[], amounts integer[]);

@@ -16,6 +16,12 @@ BEGIN
               SELECT 'anti_affinity', unnest(req.anti_affinity_groups)) named (kind, name));
 END $$;
 
+-- The same for two requests only if they have the same groups and see the same peers in them.
+CREATE FUNCTION membership(req request) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE req.purpose WHEN 'create' THEN (req.project, req.affinity_groups, req.anti_affinity_groups)::text
+                            ELSE req.members[1].vmm_id::text END
+$$;
+
 -- Hops along the path index, one probe a zone.
 CREATE FUNCTION zones() RETURNS SETOF text LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -49,16 +55,19 @@ BEGIN
                  GROUP BY 1) counted);
 END $$;
 
--- The peers with one more member of every group, on a sled in these domains.
-CREATE FUNCTION with_peer(known peers[], domains text[]) RETURNS peers[] LANGUAGE plpgsql IMMUTABLE AS $$
+-- The peers with one more member of every group on each of these sleds.
+CREATE FUNCTION with_peers(known peers[], placed outcome[]) RETURNS peers[] LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     entry peers;
+    o outcome;
 BEGIN
     FOREACH entry IN ARRAY known LOOP
         CONTINUE WHEN entry.domain IS NOT NULL;
-        entry.domain := domains[entry.level];
         entry.count := 1;
-        known := known || entry;
+        FOREACH o IN ARRAY placed LOOP
+            entry.domain := array_to_string((string_to_array(o.path, '/'))[:4 - entry.level], '/') || '/';
+            known := known || entry;
+        END LOOP;
     END LOOP;
     RETURN known;
 END $$;
@@ -71,12 +80,21 @@ BEGIN
         result.elsewhere := 0;
         RETURN result;
     END IF;
+
+    -- The commonest groups need no counting: every sled with a peer is banned.
+    SELECT bool_and(kind = 'anti_affinity' AND policy = 'fail' AND level = 1 AND max_per_domain = 1),
+           jsonb_object_agg(domain, true) FILTER (WHERE domain IS NOT NULL), 0, count(domain)
+    INTO result.one_a_sled, result.banned, result.elsewhere, result.occupied FROM unnest(known);
+    IF result.one_a_sled THEN
+        RETURN result;
+    END IF;
+
     SELECT array_agg(domain) FILTER (WHERE policy = 'fail' AND kind = 'affinity'),
            jsonb_object_agg(domain, true) FILTER (WHERE policy = 'fail' AND kind = 'anti_affinity' AND count >= max_per_domain),
            jsonb_object_agg(domain, score) FILTER (WHERE score <> 0),
            max(domain COLLATE "C") FILTER (WHERE policy = 'fail' AND kind = 'affinity' AND level < 3),
            array_agg(domain) FILTER (WHERE score > 0 AND level < 3),
-           0, count(*)
+           0, count(*), false
     INTO result
     FROM (SELECT domain, level, kind, policy, max_per_domain, sum(count) AS count,
                  sum(sum(CASE WHEN policy = 'fail' THEN 0 WHEN kind = 'affinity' THEN count ELSE -count END))

@@ -67,7 +67,7 @@ END $$;
 
 -- The sleds that take new instances, spelt as the partial indexes spell it.
 CREATE VIEW open_sleds AS
-    SELECT sled, family_id, free_accelerators, free_threads, free_ram, sled_key, domains FROM sled_capacity sled
+    SELECT sled, family_id, free_accelerators, free_threads, free_ram, hardware_threads, sled_key, domains FROM sled_capacity sled
     WHERE policy = 'in_service' AND NOT unreachable AND NOT overdrawn;
 
 -- The next sled of a family in packing order, after the position (a, t, r, k), and outside the banned domains.

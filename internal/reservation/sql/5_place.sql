@@ -48,12 +48,16 @@ BEGIN
     END LOOP;
 END $$;
 
--- How many of the members still wanted go on a sled that was chosen for the first. Under pack a sled only
--- ranks higher as it fills, so if nothing else tells the members apart, it is the choice for all that fit.
+-- Whether a need is packed by threads and memory alone.
+CREATE FUNCTION packs_simply(need need) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT NOT need.spread AND NOT need.whole AND need.devices IS NULL AND need.hinted_sleds IS NULL
+$$;
+
+-- How many of the members still wanted fit on a sled, and in the project's quota. Packed simply, a sled only
+-- ranks higher as it fills, so if no group tells the members apart, the choice for one is the choice for all these.
 CREATE FUNCTION copies_on(sled sled_capacity, need need, wanted integer) RETURNS integer LANGUAGE sql IMMUTABLE AS $$
-    SELECT CASE WHEN need.spread OR need.whole OR need.devices IS NOT NULL OR need.hinted_sleds IS NOT NULL THEN 1
-                ELSE least(wanted, sled.free_threads / need.threads, sled.free_ram / need.ram,
-                           need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4])::integer END
+    SELECT least(wanted, sled.free_threads / need.threads, sled.free_ram / need.ram,
+                 need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4])::integer
 $$;
 
 -- Takes what these members need from a locked sled and from their project's quota.
@@ -95,6 +99,57 @@ BEGIN
     RETURN answer;
 END $$;
 
+-- Whether the best sleds for a need are simply the next that fit, in the packing order of one family.
+CREATE FUNCTION goes_in_order(need need) RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
+    SELECT packs_simply(need) AND (need.scarcity[1] = need.scarcity[2]) IS NOT TRUE AND need.matches IS NULL
+       AND need.selectors IS NULL AND need.only_sleds IS NULL AND need.avoid IS NULL AND need.managed IS NULL
+$$;
+
+-- The shortcut for most starts: for a need that goes in order, it does what lock_sled and debit do, for many sleds at once.
+-- It fills the first sled that nobody else holds or, for members kept one to a sled, takes as many sleds as there are members.
+-- It looks only a little way ahead, so placing none proves nothing.
+CREATE FUNCTION take_next_sleds(
+    req request, need need, rules rules, waiting member[], group_ids uuid[],
+    OUT outcomes outcome[], OUT placed integer, OUT locked_any boolean
+) LANGUAGE plpgsql AS $$
+DECLARE
+    sleds_wanted integer := 1;
+    copies integer := 1;
+    sled sled_capacity;
+    keys integer[];
+BEGIN
+    placed := 0;
+    IF rules.one_a_sled THEN
+        sleds_wanted := least(cardinality(waiting), need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4]);
+    END IF;
+    FOR sled IN
+        SELECT locked.*
+        FROM (SELECT sled_key, free_ram, hardware_threads FROM open_sleds
+              WHERE family_id = need.families[1] AND (rules.banned ?| domains) IS NOT TRUE
+                AND (free_threads, free_ram, sled_key) > (need.threads, need.ram, -1)
+              ORDER BY free_threads, free_ram, sled_key LIMIT sleds_wanted + 16) next,
+             LATERAL (SELECT * FROM sled_capacity WHERE sled_key = next.sled_key FOR NO KEY UPDATE SKIP LOCKED) locked
+        WHERE next.free_ram >= need.ram AND next.hardware_threads >= need.threads
+        LIMIT sleds_wanted
+    LOOP
+        CONTINUE WHEN NOT admits(sled, need, rules); -- it changed before it was locked
+        IF rules.one_a_sled IS NOT TRUE THEN
+            copies := copies_on(sled, need, cardinality(waiting));
+        END IF;
+        outcomes := outcomes || ('reserved', req.purpose, req.project, waiting[placed + 1 : placed + copies], group_ids, sled.sled_key,
+                                 sled.domains[1], sled.managed, false, 0, need.threads, need.ram, 0, NULL)::outcome;
+        keys := keys || sled.sled_key;
+        placed := placed + copies;
+    END LOOP;
+    locked_any := FOUND;
+
+    UPDATE sled_capacity SET free_threads = free_threads - copies * need.threads, free_ram = free_ram - copies * need.ram
+    WHERE sled_key = ANY (keys);
+    IF need.allowed IS NOT NULL THEN
+        PERFORM charge(req.project, need.threads, need.ram, 0, placed);
+    END IF;
+END $$;
+
 -- Places the members of a request whose instances, quota and groups are locked, and adds them to the peers known.
 CREATE FUNCTION place(
     req request, group_ids uuid[], has_quota boolean, patient boolean,
@@ -103,31 +158,46 @@ CREATE FUNCTION place(
 DECLARE
     need need := req.need;
     waiting member[] := req.members;
+    in_order boolean := goes_in_order(need);
+    rules rules;
+    taken record;
     locked record;
+    latest outcome[];
     copies integer;
 BEGIN
     outcomes := '{}';
-    need.only_keys := sleds_named(need.only_sleds);
     WHILE cardinality(waiting) > 0 LOOP
         IF has_quota AND req.purpose NOT IN ('move', 'replace') THEN
             need.allowed := allowance(req.project);
         ELSIF has_quota AND need.whole THEN
             need.allowed := allowance_to_move(req.project, waiting[1].instance_id);
         END IF;
-        locked := lock_sled(need, rules_from(known), NOT holding_sled, patient);
-        holding_sled := holding_sled OR locked.locked_any;
-        IF locked.result <> 'reserved' THEN
-            outcomes := outcomes || unplaced(req, waiting, locked.result);
-            RETURN;
+        rules := rules_from(known);
+
+        in_order := in_order AND (rules.one_a_sled OR known = '{}') AND (need.allowed IS NULL OR NOT over_quota(need));
+        IF in_order THEN
+            taken := take_next_sleds(req, need, rules, waiting, group_ids);
+            holding_sled := holding_sled OR taken.locked_any;
+            latest := taken.outcomes;
+            copies := taken.placed;
+            in_order := copies > 0;
+        END IF;
+        IF NOT in_order THEN
+            need.only_keys := sleds_named(need.only_sleds);
+            locked := lock_sled(need, rules, NOT holding_sled, patient);
+            holding_sled := holding_sled OR locked.locked_any;
+            IF locked.result <> 'reserved' THEN
+                outcomes := outcomes || unplaced(req, waiting, locked.result);
+                RETURN;
+            END IF;
+            copies := CASE WHEN known = '{}' AND packs_simply(need) THEN copies_on(locked.sled, need, cardinality(waiting)) ELSE 1 END;
+            latest := ARRAY[debit(req, need, waiting[:copies], group_ids, locked.sled, locked.chosen)];
         END IF;
 
-        IF group_ids = '{}' THEN
-            copies := copies_on(locked.sled, need, cardinality(waiting));
-        ELSE
-            copies := 1;
-            known := with_peer(known, (locked.sled).domains);
+        IF known <> '{}' THEN
+            known := with_peers(known, latest);
         END IF;
-        outcomes := outcomes || debit(req, need, waiting[:copies], group_ids, locked.sled, locked.chosen);
+        outcomes := outcomes || latest;
         waiting := waiting[copies + 1:];
     END LOOP;
 END $$;

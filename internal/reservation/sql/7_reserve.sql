@@ -24,7 +24,9 @@ BEGIN
     END IF;
     projects := lock_quotas(projects);
     IF in_groups THEN
-        PERFORM FROM groups WHERE id = ANY (ARRAY(SELECT unnest(groups_of(r)) FROM unnest(requests) r)) ORDER BY id FOR NO KEY UPDATE;
+        PERFORM FROM groups WHERE id = ANY (ARRAY(
+            SELECT unnest(groups_of(r)) FROM (SELECT DISTINCT ON (membership(r)) r FROM unnest(requests) r) unlike))
+        ORDER BY id FOR NO KEY UPDATE;
     END IF;
     RETURN projects;
 END $$;
@@ -95,7 +97,7 @@ DECLARE
     holding_sled boolean := false;
 
     req request;
-    membership text;
+    last_membership text := '';
     group_ids uuid[];
     known peers[]; -- null if a group does not exist
     admitted record;
@@ -135,8 +137,8 @@ BEGIN
             latest := latest || unplaced(req, req.members, 'stale_profiles');
         ELSIF cardinality(req.members) > 0 THEN
             -- New instances of the same groups as the last request go on from the peers that it left.
-            IF (req.purpose = 'create' AND membership = (req.project, req.affinity_groups, req.anti_affinity_groups)::text) IS NOT TRUE THEN
-                membership := CASE req.purpose WHEN 'create' THEN (req.project, req.affinity_groups, req.anti_affinity_groups)::text END;
+            IF last_membership <> membership(req) THEN
+                last_membership := membership(req);
                 group_ids := groups_of(req);
                 IF group_ids && unrecorded_groups THEN
                     PERFORM record_vmms(unrecorded, true);
