@@ -9,6 +9,7 @@ import (
 	"github.com/sledsched/sledsched/internal/fleet"
 	"github.com/sledsched/sledsched/internal/project"
 	"github.com/sledsched/sledsched/internal/resource"
+	"github.com/sledsched/sledsched/internal/token"
 )
 
 func projectToWire(p project.Project) wire.Project {
@@ -76,5 +77,6 @@ func (a *api) updateProject(c *call) (reply, error) {
 }
 
 func (a *api) deleteProject(c *call) (reply, error) {
+	defer token.AwaitReplicas() // its tokens go with it
 	return deleted(project.Delete(c.ctx, a.DB, c.ref("project"), c.precondition()))
 }

@@ -17,8 +17,12 @@ import (
 	"github.com/sledsched/sledsched/internal/tracing"
 )
 
-// A batch is planned afresh at most this often, when the fleet changes between the plan and the statement.
-const maxPlans = 8
+const (
+	// A batch is planned afresh at most this often, when the fleet changes between the plan and the statement.
+	maxPlans     = 8
+	maxBatches   = 4 // under way at once
+	turnPatience = time.Second
+)
 
 // Batch asks for new instances of one project, all or none.
 type Batch struct {
@@ -147,10 +151,11 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 	for i, step := range steps {
 		inst := batch.Instances[step.index]
 		requests[i] = newRequest(ctx, toCreate, inst, resource.NewID(), batch.SagaID)
-		if requests[i].Need, err = r.prepare(ctx, r.db, inst.Spec, step.limits); err != nil {
+		if err := r.prepare(ctx, r.db, requests[i], inst.Spec, step.limits); err != nil {
 			return nil, 0, "", err
 		}
 	}
+	defer r.awaitTurn()()
 	err = r.db.InTx(ctx, func(tx *sqlx.Tx) error {
 		if err := batch.Before(tx); err != nil {
 			return err
@@ -173,6 +178,17 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 		return batch.After(tx, started)
 	})
 	return started, missed, why, err
+}
+
+// awaitTurn keeps batches from crowding each other, since each has to pass the sleds that the others hold.
+// It waits only so long, in case those that have the turns are held up by locks.
+func (r *Reserver) awaitTurn() (done func()) {
+	select {
+	case r.batches <- struct{}{}:
+		return func() { <-r.batches }
+	case <-time.After(turnPatience):
+		return func() {}
+	}
 }
 
 // holdUnmanaged keeps the VMMs that need no agent from running until those that do have started.

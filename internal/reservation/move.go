@@ -48,7 +48,7 @@ func (r *Reserver) Move(
 		for i, move := range moves {
 			batch[i], limits[i] = newRequest(ctx, toMove, move.Instance, move.VMMID, sagaID), planner.LimitsOfMove(move.Instance, move.Target)
 			batch[i].MovingWith = convoy
-			if batch[i].Need, err = r.prepare(ctx, r.db, move.Instance.Spec, limits[i]); err != nil {
+			if err := r.prepare(ctx, r.db, batch[i], move.Instance.Spec, limits[i]); err != nil {
 				return err
 			}
 		}
@@ -95,7 +95,7 @@ func (r *Reserver) Replace(ctx context.Context, tx *sqlx.Tx, inst instance.Insta
 	req := newRequest(ctx, toReplace, inst, vmmID, inst.VMM.SagaID)
 	_, err := r.catalog.Refresh(ctx, tx)
 	if err == nil {
-		req.Need, err = r.prepare(ctx, tx, inst.Spec, limits)
+		err = r.prepare(ctx, tx, req, inst.Spec, limits)
 	}
 	if err != nil {
 		return nil, err

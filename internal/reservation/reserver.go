@@ -40,6 +40,7 @@ type Reserver struct {
 	explanations coalesce.Queue[question, error]
 	yieldUntil   time.Time
 	snapshots    chan struct{}
+	batches      chan struct{}
 	metrics      metrics
 }
 
@@ -53,7 +54,10 @@ func New(ctx context.Context, db *postgres.DB, strategy instance.Strategy, regis
 	if err != nil {
 		return nil, err
 	}
-	r := &Reserver{db: db, schema: schema, strategy: strategy, packer: newPacker(db), snapshots: make(chan struct{}, maxSnapshots), metrics: newMetrics(registry)}
+	r := &Reserver{
+		db: db, schema: schema, strategy: strategy, packer: newPacker(db), metrics: newMetrics(registry),
+		snapshots: make(chan struct{}, maxSnapshots), batches: make(chan struct{}, maxBatches),
+	}
 	r.shared = coalesce.ForStatements(func(batch []*request) ([]outcome, error) {
 		r.metrics.sharing.Observe(float64(len(batch)))
 		return r.send(ctx, db, batch, shared)

@@ -79,10 +79,9 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 
 	sharedTries := maxSharedTries
 	for try := range maxTries {
-		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, limits); err != nil {
+		if err := r.prepareAdvised(ctx, req, inst.Spec, limits, try == 0); err != nil {
 			return inst, at, err
 		}
-		r.packer.advise(&req.Need, r.catalog.Current(), try == 0)
 		out, err := r.submit(ctx, req, try < sharedTries)
 		if err != nil {
 			return inst, at, inst.InsertProblem(err)
@@ -102,6 +101,16 @@ func (r *Reserver) Start(ctx context.Context, start Start) (inst instance.Instan
 	return inst, at, tooContended()
 }
 
+// prepareAdvised is prepare with the packer's advice. With learn, the packer counts the request as part of the workload.
+func (r *Reserver) prepareAdvised(ctx context.Context, req *request, spec instance.Spec, limits planner.Limits, learn bool) error {
+	n, err := r.match(ctx, r.db, spec, limits)
+	if err != nil {
+		return err
+	}
+	r.packer.advise(&n, r.catalog.Current(), learn)
+	return req.setNeed(n)
+}
+
 // started returns the instance as the statement has left it.
 func (o outcome) started(inst instance.Instance, req *request) instance.Instance {
 	inst.VMM, inst.LastRefusal = o.vmm(req), nil
@@ -119,15 +128,10 @@ func (r *Reserver) Preview(ctx context.Context, inst instance.Instance) (sled st
 	}
 	req := newRequest(ctx, toCreate, inst, uuid.Nil, uuid.Nil)
 	for range maxTries {
-		if req.Need, err = r.prepare(ctx, r.db, inst.Spec, planner.Limits{}); err != nil {
+		if err := r.prepareAdvised(ctx, req, inst.Spec, planner.Limits{}, false); err != nil {
 			return "", 0, err
 		}
-		r.packer.advise(&req.Need, r.catalog.Current(), false)
-		runs, err := gather([]*request{req}, shared)
-		if err != nil {
-			return "", 0, err
-		}
-		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1)`, postgres.AsJSON(runs[0]))
+		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1::jsonb -> 0)`, gather([]*request{req}, shared))
 		if err != nil {
 			return "", 0, err
 		}

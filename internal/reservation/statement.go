@@ -1,6 +1,7 @@
 package reservation
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -18,7 +19,6 @@ import (
 	"github.com/sledsched/sledsched/internal/instance"
 	"github.com/sledsched/sledsched/internal/planner"
 	"github.com/sledsched/sledsched/internal/postgres"
-	"github.com/sledsched/sledsched/internal/resource"
 )
 
 // The types in this file mirror sql/1_types.sql, which describes their fields.
@@ -39,6 +39,8 @@ type request struct {
 	member
 	// inGroups keeps an instance that exists from sharing its terms, since the statement looks up its groups.
 	inGroups bool
+	// The two parts as JSON, once the request is ready to be sent.
+	encodedTerms, encodedMember []byte
 }
 
 // terms is what like instances have in common: a request in the statement's sense, less its members.
@@ -71,29 +73,6 @@ type member struct {
 	SagaLease      float64        `json:"saga_lease,omitzero"`
 	KeyID          uuid.UUID      `json:"key_id,omitzero"`
 	KeyFingerprint uuid.UUID      `json:"key_fingerprint,omitzero"`
-}
-
-// run is a request as the statement takes it.
-type run struct {
-	Terms   jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
-	Members []*member      `json:"members"`
-}
-
-type need struct {
-	planner.Matching
-	Threads      int              `json:"threads"`
-	RAM          int64            `json:"ram"`
-	Devices      []planner.Demand `json:"devices,omitempty"`
-	Whole        bool             `json:"whole"`
-	Selectors    resource.Labels  `json:"selectors,omitempty"`
-	OnlySleds    []string         `json:"only_sleds,omitzero"`
-	Avoid        []int            `json:"avoid,omitempty"`
-	Managed      *bool            `json:"managed,omitzero"`
-	Spread       bool             `json:"spread"`
-	Accelerators int64            `json:"accelerators"`
-	LargestShare int32            `json:"largest_share,omitzero"`
-	HintedSleds  []int            `json:"hinted_sleds,omitempty"`
-	HintedSlots  []int            `json:"hinted_slots,omitempty"`
 }
 
 // manner is how a statement treats its requests. The function reserve describes each.
@@ -150,42 +129,22 @@ func newRequest(ctx context.Context, why purpose, inst instance.Instance, vmmID,
 	return req
 }
 
-// prepare matches a spec against the hardware that this replica knows of.
-func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, spec instance.Spec, limits planner.Limits) (need, error) {
-	wanted := r.need(spec, limits, r.catalog.Current())
-	var sleds []planner.Sled
-	if wanted.ByName() {
-		var err error
-		if sleds, err = readSleds(ctx, q, nil, 0, 0); err != nil {
-			return need{}, err
-		}
+// setNeed makes the request ready to be sent. Its caller encodes it, and not the statement, which others are waiting for.
+func (req *request) setNeed(n need) (err error) {
+	req.Need = n
+	if req.encodedTerms, err = json.Marshal(&req.terms, json.Deterministic(true)); err == nil {
+		req.encodedMember, err = json.Marshal(&req.member)
 	}
-	n := need{
-		Matching: wanted.Match(sleds), Threads: spec.NCPUs, RAM: spec.Memory, Whole: spec.HostClass() != "", Selectors: spec.Selectors(),
-		Avoid: limits.Avoid, Managed: limits.Managed,
-		Spread: wanted.Spec.Strategy == instance.Spread, Accelerators: wanted.Accelerators.Required(),
+	return err
+}
+
+// prepare is setNeed for a request that takes no advice from the packer.
+func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, req *request, spec instance.Spec, limits planner.Limits) error {
+	n, err := r.match(ctx, q, spec, limits)
+	if err != nil {
+		return err
 	}
-	for _, ask := range wanted.Accelerators.Asks {
-		if ask.Wish == 0 {
-			n.LargestShare = max(n.LargestShare, ask.Amount)
-		}
-	}
-	for _, demand := range []planner.Demand{wanted.Accelerators, wanted.NICs} {
-		if len(demand.Asks) > 0 {
-			n.Devices = append(n.Devices, demand)
-		}
-	}
-	if len(spec.OnlySleds) > 0 {
-		n.OnlySleds = spec.OnlySleds
-	}
-	if limits.Target != "" {
-		if n.OnlySleds == nil || slices.Contains(n.OnlySleds, limits.Target) {
-			n.OnlySleds = []string{limits.Target}
-		} else {
-			n.OnlySleds = []string{} // none at all
-		}
-	}
-	return n, nil
+	return req.setNeed(n)
 }
 
 const selectOutcomes = `
@@ -199,11 +158,7 @@ const selectOutcomes = `
 // send runs the statement, and returns an outcome for each request. One that
 // a statement of all or none did not come to has no Result.
 func (r *Reserver) send(ctx context.Context, q postgres.Querier, batch []*request, how manner) ([]outcome, error) {
-	runs, err := gather(batch, how)
-	if err != nil {
-		return nil, err
-	}
-	answers, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, postgres.AsJSON(runs), how)
+	answers, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, gather(batch, how), how)
 	if err != nil {
 		return nil, fmt.Errorf("reserve: %w", err)
 	}
@@ -222,30 +177,39 @@ func (r *Reserver) send(ctx context.Context, q postgres.Querier, batch []*reques
 	return outcomes, nil
 }
 
-// gather puts like requests into runs. If their order matters, it joins only neighbours.
-func gather(batch []*request, how manner) (runs []*run, err error) {
+// gather returns the statement's argument, in which like requests are one with several members.
+// If their order matters, it joins only neighbours.
+func gather(batch []*request, how manner) string {
 	if how == shared { // members of one group follow each other, so that its peers are read once
 		batch = slices.SortedStableFunc(slices.Values(batch), func(a, b *request) int {
 			return cmp.Or(slices.Compare(a.AntiAffinityGroups, b.AntiAffinityGroups), slices.Compare(a.AffinityGroups, b.AffinityGroups))
 		})
 	}
-	open := map[string]*run{}
+	var runs [][]*request
+	open := map[string]int{} // the run that like requests may join, by their terms
 	for _, req := range batch {
-		encoded, err := json.Marshal(&req.terms, json.Deterministic(true))
-		if err != nil {
-			return nil, err
-		}
-		like := open[string(encoded)]
-		if like == nil || req.inGroups || how != shared && like != runs[len(runs)-1] {
-			like = &run{Terms: encoded}
-			if runs = append(runs, like); !req.inGroups {
-				open[string(encoded)] = like
+		i, found := open[string(req.encodedTerms)]
+		if !found || req.inGroups || how != shared && i != len(runs)-1 {
+			i, runs = len(runs), append(runs, nil)
+			if !req.inGroups {
+				open[string(req.encodedTerms)] = i
 			}
 		}
-		like.Members = append(like.Members, &req.member)
+		runs[i] = append(runs[i], req)
 	}
-	return runs, nil
+
+	encoded := make([][]byte, len(runs))
+	for i, run := range runs {
+		members := make([][]byte, len(run))
+		for j, req := range run {
+			members[j] = req.encodedMember
+		}
+		encoded[i] = fmt.Appendf(nil, `{"members":[%s],%s`, bytes.Join(members, comma), run[0].encodedTerms[1:])
+	}
+	return fmt.Sprintf("[%s]", bytes.Join(encoded, comma))
 }
+
+var comma = []byte(",")
 
 // firstMiss returns the index of the request that stopped a statement of all or none, or -1.
 func firstMiss(outcomes []outcome) int {

@@ -2,8 +2,11 @@ package token
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/lib/pq"
 
@@ -12,24 +15,41 @@ import (
 	"github.com/sledsched/sledsched/internal/problem"
 )
 
-// Authenticator finds the token for a secret. It caches nothing, so a revocation
-// holds at once on every replica; requests that arrive together share a query instead.
+// trustedFor is how long a replica goes on believing what it has read of a token.
+const trustedFor = 100 * time.Millisecond
+
+// AwaitReplicas returns once every replica sees the changes to tokens that have been committed.
+func AwaitReplicas() { time.Sleep(trustedFor) }
+
+// Authenticator finds the token for a secret. Requests that arrive together share a query.
 type Authenticator struct {
+	db      *postgres.DB
 	lookups coalesce.Queue[string, *Token]
+
+	mu sync.Mutex
+	// recent holds, by hash, the tokens that queries begun after since have found.
+	recent map[string]*Token
+	since  time.Time
 }
 
 // NewAuthenticator returns one whose queries end with ctx.
 func NewAuthenticator(ctx context.Context, db *postgres.DB) *Authenticator {
-	return &Authenticator{lookups: coalesce.Queue[string, *Token]{
-		Run:      func(hashes []string) ([]*Token, error) { return lookUp(ctx, db, hashes) },
+	a := &Authenticator{db: db}
+	a.lookups = coalesce.Queue[string, *Token]{
+		Run:      func(hashes []string) ([]*Token, error) { return a.lookUp(ctx, hashes) },
 		MaxBatch: 1000,
 		Workers:  1,
-	}}
+	}
+	return a
 }
 
 // Authenticate returns the token, or Unauthenticated.
 func (a *Authenticator) Authenticate(ctx context.Context, secret string) (Token, error) {
-	t, err := a.lookups.Do(ctx, hash(secret))
+	digest := hash(secret)
+	if t := a.recall(digest); t != nil {
+		return *t, nil
+	}
+	t, err := a.lookups.Do(ctx, digest)
 	switch {
 	case err != nil:
 		return Token{}, err
@@ -39,7 +59,28 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string) (Token,
 	return *t, nil
 }
 
-func lookUp(ctx context.Context, db *postgres.DB, hashes []string) ([]*Token, error) {
+func (a *Authenticator) recall(digest string) *Token {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	t := a.recent[digest]
+	// Close to its expiry, a token is judged by the database's clock.
+	if t == nil || time.Since(a.since) >= trustedFor || t.ExpiresAt != nil && time.Until(*t.ExpiresAt) < time.Minute {
+		return nil
+	}
+	return t
+}
+
+func (a *Authenticator) remember(found map[string]*Token, askedAt time.Time) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if askedAt.Sub(a.since) >= trustedFor {
+		a.recent, a.since = map[string]*Token{}, askedAt
+	}
+	maps.Copy(a.recent, found)
+}
+
+func (a *Authenticator) lookUp(ctx context.Context, hashes []string) ([]*Token, error) {
+	askedAt := time.Now()
 	distinct := slices.Compact(slices.Sorted(slices.Values(hashes)))
 	for i, digest := range distinct {
 		distinct[i] = `\x` + digest
@@ -48,7 +89,7 @@ func lookUp(ctx context.Context, db *postgres.DB, hashes []string) ([]*Token, er
 		Token
 		Hash string `db:"hash"`
 	}
-	err := db.SelectContext(ctx, &rows, `
+	err := a.db.SelectContext(ctx, &rows, `
 		SELECT encode(secret_hash, 'hex') AS hash, `+columns+` FROM tokens
 		WHERE secret_hash = ANY ($1::bytea[]) AND `+usable, pq.StringArray(distinct))
 	if err != nil {
@@ -58,6 +99,7 @@ func lookUp(ctx context.Context, db *postgres.DB, hashes []string) ([]*Token, er
 	for i := range rows {
 		byHash[rows[i].Hash] = &rows[i].Token
 	}
+	a.remember(byHash, askedAt)
 	tokens := make([]*Token, len(hashes))
 	for i, digest := range hashes {
 		tokens[i] = byHash[digest]

@@ -159,8 +159,9 @@ func Revoke(ctx context.Context, db *postgres.DB, ref resource.Ref, expected res
 }
 
 // keepingAnAdmin runs one change to the tokens at a time, and returns Conflict
-// if it would lock the operators out.
+// if it would lock the operators out. When it returns, the change holds on every replica.
 func keepingAnAdmin(ctx context.Context, db *postgres.DB, change func(tx *sqlx.Tx) error) error {
+	defer AwaitReplicas()
 	return db.InTx(ctx, func(tx *sqlx.Tx) error {
 		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('sledsched tokens'))`); err != nil {
 			return err
