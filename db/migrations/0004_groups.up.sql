@@ -26,53 +26,53 @@ CREATE INDEX group_members_by_instance ON group_members (instance_id);
 
 -- No declarative constraint can span these tables, so triggers stand in for one. The service checks
 -- every rule itself first; these take their own lock and count again, so that a bug fails a transaction.
-CREATE FUNCTION assert_group_holds(checked uuid) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION assert_groups_hold(checked uuid[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    g groups;
-    holds boolean;
+    broken record;
 BEGIN
-    SELECT * INTO g FROM groups WHERE id = checked FOR NO KEY UPDATE;
-    IF g.policy IS DISTINCT FROM 'fail' THEN
-        RETURN;
-    END IF;
+    PERFORM FROM groups WHERE id = ANY (checked) ORDER BY id FOR NO KEY UPDATE;
 
-    SELECT CASE g.kind
-               WHEN 'anti_affinity' THEN max(members) <= g.max_per_domain
-               -- A group that moves as a whole has one domain that it leaves, and one where it will be.
-               ELSE count(*) FILTER (WHERE present) <= 1 AND count(*) FILTER (WHERE future) <= 1
-           END
-    INTO holds
-    FROM (SELECT count(DISTINCT m.instance_id) AS members,
-                 bool_or(NOT v.incoming) AS present,
-                 bool_or(v.incoming OR v.state <> 'migrating') AS future
-          FROM group_members m,
-               LATERAL (SELECT * FROM vmms WHERE instance_id = m.instance_id OFFSET 0) v
-          WHERE m.group_id = g.id
-          GROUP BY (SELECT domains[g.level] FROM sled_capacity WHERE sled_key = v.sled_key)) domains;
+    SELECT g.kind, g.name INTO broken FROM groups g
+    WHERE g.id = ANY (checked) AND g.policy = 'fail' AND NOT (
+        SELECT CASE g.kind
+                   WHEN 'anti_affinity' THEN max(members) <= g.max_per_domain
+                   -- A group that moves as a whole has one domain that it leaves, and one where it will be.
+                   ELSE count(*) FILTER (WHERE present) <= 1 AND count(*) FILTER (WHERE future) <= 1
+               END
+        FROM (SELECT count(DISTINCT m.instance_id) AS members,
+                     bool_or(NOT v.incoming) AS present,
+                     bool_or(v.incoming OR v.state <> 'migrating') AS future
+              FROM group_members m,
+                   LATERAL (SELECT * FROM vmms WHERE instance_id = m.instance_id OFFSET 0) v
+              WHERE m.group_id = g.id
+              GROUP BY (SELECT domains[g.level] COLLATE "C" FROM sled_capacity WHERE sled_key = v.sled_key)) domains);
 
-    IF NOT holds THEN
+    IF FOUND THEN
         RAISE check_violation USING
-            MESSAGE = format('%s group "%s" would be broken', g.kind, g.name), CONSTRAINT = 'strict_groups_hold';
+            MESSAGE = format('%s group "%s" would be broken', broken.kind, broken.name), CONSTRAINT = 'strict_groups_hold';
     END IF;
 END $$;
 
 CREATE FUNCTION check_strict_groups() RETURNS trigger LANGUAGE plpgsql
 SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    affected uuid[];
 BEGIN
     CASE TG_ARGV[0]
     WHEN 'started' THEN
-        PERFORM assert_group_holds(group_id) FROM (
-            SELECT DISTINCT m.group_id FROM added v, LATERAL (SELECT * FROM group_members WHERE instance_id = v.instance_id OFFSET 0) m
-            WHERE NOT v.incoming ORDER BY 1) affected;
+        affected := ARRAY(
+            SELECT m.group_id FROM added v, LATERAL (SELECT * FROM group_members WHERE instance_id = v.instance_id OFFSET 0) m
+            WHERE NOT v.incoming);
     WHEN 'moved' THEN
-        PERFORM assert_group_holds(group_id) FROM group_members WHERE instance_id = NEW.instance_id ORDER BY group_id;
+        affected := ARRAY(SELECT group_id FROM group_members WHERE instance_id = NEW.instance_id);
     WHEN 'joined' THEN
-        PERFORM assert_group_holds(group_id) FROM (
-            SELECT DISTINCT m.group_id FROM added m, LATERAL (SELECT FROM vmms WHERE instance_id = m.instance_id LIMIT 1) v
-            ORDER BY 1) affected;
+        affected := ARRAY(SELECT m.group_id FROM added m, LATERAL (SELECT FROM vmms WHERE instance_id = m.instance_id LIMIT 1) v);
     ELSE
-        PERFORM assert_group_holds(NEW.id);
+        affected := ARRAY[NEW.id];
     END CASE;
+    IF affected <> '{}' THEN
+        PERFORM assert_groups_hold(affected);
+    END IF;
     RETURN NULL;
 END $$;
 

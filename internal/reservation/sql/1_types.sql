@@ -46,16 +46,28 @@ CREATE TYPE need AS (
     hinted_slots   integer[]
 );
 
+-- So many members of a group in one domain. Each group also has a row with no domain.
+CREATE TYPE peers AS (
+    group_id       uuid,
+    kind           text,
+    policy         text,
+    level          integer,
+    max_per_domain integer,
+    domain         text,
+    count          bigint
+);
+
 -- What an instance's groups demand, given where its peers are. Domains are paths such as 'z1/r1/'.
 CREATE TYPE rules AS (
-    required  text[], -- a sled must be in all of these
-    banned    jsonb,  -- and in none of these keys
-    scores    jsonb,  -- soft peers by domain: affinity counts up, anti-affinity down
-    home      text,   -- a required sled or rack
-    favoured  text[], -- the sleds and racks with a positive score
-    elsewhere integer, -- the highest score possible outside those
-    occupied  integer, -- how many domains hold peers
-    one_a_sled boolean -- all that the groups ask is a sled for each member
+    required   text[],  -- a sled must be in all of these
+    banned     jsonb,   -- and in none of these keys
+    scores     jsonb,   -- soft peers by domain: affinity counts up, anti-affinity down
+    home       text,    -- a required sled or rack
+    favoured   text[],  -- the sleds and racks with a positive score
+    elsewhere  integer, -- the highest score possible outside those
+    occupied   integer, -- how many domains hold peers
+    one_a_sled boolean, -- all that the groups ask is a sled for each member; null with no groups
+    peers      peers[]  -- otherwise, what the rest was worked out from
 );
 
 CREATE TYPE device_fit AS (wishes bigint, slots integer[], amounts integer[]);
@@ -66,17 +78,6 @@ CREATE TYPE candidate AS (
     standing bigint[], -- soft score, wishes, scarcity: contention never lowers it
     packing  bigint[],
     fit      device_fit
-);
-
--- So many members of a group in one domain. Each group also has a row with no domain.
-CREATE TYPE peers AS (
-    group_id       uuid,
-    kind           text,
-    policy         text,
-    level          integer,
-    max_per_domain integer,
-    domain         text,
-    count          bigint
 );
 
 -- One instance that is to be placed.

@@ -55,23 +55,6 @@ BEGIN
                  GROUP BY 1) counted);
 END $$;
 
--- The peers with one more member of every group on each of these sleds.
-CREATE FUNCTION with_peers(known peers[], placed outcome[]) RETURNS peers[] LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    entry peers;
-    o outcome;
-BEGIN
-    FOREACH entry IN ARRAY known LOOP
-        CONTINUE WHEN entry.domain IS NOT NULL;
-        entry.count := 1;
-        FOREACH o IN ARRAY placed LOOP
-            entry.domain := array_to_string((string_to_array(o.path, '/'))[:4 - entry.level], '/') || '/';
-            known := known || entry;
-        END LOOP;
-    END LOOP;
-    RETURN known;
-END $$;
-
 CREATE FUNCTION rules_from(known peers[]) RETURNS rules LANGUAGE plpgsql STABLE AS $$
 DECLARE
     result rules;
@@ -83,7 +66,7 @@ BEGIN
 
     -- The commonest groups need no counting: every sled with a peer is banned.
     SELECT bool_and(kind = 'anti_affinity' AND policy = 'fail' AND level = 1 AND max_per_domain = 1),
-           jsonb_object_agg(domain, true) FILTER (WHERE domain IS NOT NULL), 0, count(domain)
+           coalesce(jsonb_object_agg(domain, true) FILTER (WHERE domain IS NOT NULL), '{}'), 0, count(domain)
     INTO result.one_a_sled, result.banned, result.elsewhere, result.occupied FROM unnest(known);
     IF result.one_a_sled THEN
         RETURN result;
@@ -94,7 +77,7 @@ BEGIN
            jsonb_object_agg(domain, score) FILTER (WHERE score <> 0),
            max(domain COLLATE "C") FILTER (WHERE policy = 'fail' AND kind = 'affinity' AND level < 3),
            array_agg(domain) FILTER (WHERE score > 0 AND level < 3),
-           0, count(*), false
+           0, count(*), false, known
     INTO result
     FROM (SELECT domain, level, kind, policy, max_per_domain, sum(count) AS count,
                  sum(sum(CASE WHEN policy = 'fail' THEN 0 WHEN kind = 'affinity' THEN count ELSE -count END))
@@ -106,6 +89,32 @@ BEGIN
         result.elsewhere := (SELECT max(coalesce((result.scores ->> zone)::integer, 0)) FROM zones() zone);
     END IF;
     RETURN result;
+END $$;
+
+-- The rules once every group has one more member on each of these sleds.
+CREATE FUNCTION with_peers(rules rules, placed outcome[]) RETURNS rules LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    known peers[] := rules.peers;
+    entry peers;
+    o outcome;
+BEGIN
+    IF rules.one_a_sled THEN
+        FOREACH o IN ARRAY placed LOOP
+            rules.banned := rules.banned || jsonb_build_object(o.path, true);
+        END LOOP;
+        rules.occupied := rules.occupied + cardinality(placed);
+        RETURN rules;
+    END IF;
+
+    FOREACH entry IN ARRAY rules.peers LOOP
+        CONTINUE WHEN entry.domain IS NOT NULL;
+        entry.count := 1;
+        FOREACH o IN ARRAY placed LOOP
+            entry.domain := array_to_string((string_to_array(o.path, '/'))[:4 - entry.level], '/') || '/';
+            known := known || entry;
+        END LOOP;
+    END LOOP;
+    RETURN rules_from(known);
 END $$;
 
 CREATE FUNCTION soft_score(domains text[], scores jsonb) RETURNS integer LANGUAGE sql IMMUTABLE AS $$

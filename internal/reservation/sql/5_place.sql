@@ -150,16 +150,15 @@ BEGIN
     END IF;
 END $$;
 
--- Places the members of a request whose instances, quota and groups are locked, and adds them to the peers known.
+-- Places the members of a request whose instances, quota and groups are locked, and brings the rules up to date.
 CREATE FUNCTION place(
     req request, group_ids uuid[], has_quota boolean, patient boolean,
-    INOUT known peers[], INOUT holding_sled boolean, OUT outcomes outcome[]
+    INOUT rules rules, INOUT holding_sled boolean, OUT outcomes outcome[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     need need := req.need;
     waiting member[] := req.members;
-    in_order boolean := goes_in_order(need);
-    rules rules;
+    in_order boolean := goes_in_order(need) AND rules.one_a_sled IS NOT FALSE;
     taken record;
     locked record;
     latest outcome[];
@@ -172,9 +171,8 @@ BEGIN
         ELSIF has_quota AND need.whole THEN
             need.allowed := allowance_to_move(req.project, waiting[1].instance_id);
         END IF;
-        rules := rules_from(known);
 
-        in_order := in_order AND (rules.one_a_sled OR known = '{}') AND (need.allowed IS NULL OR NOT over_quota(need));
+        in_order := in_order AND NOT over_quota(need);
         IF in_order THEN
             taken := take_next_sleds(req, need, rules, waiting, group_ids);
             holding_sled := holding_sled OR taken.locked_any;
@@ -190,12 +188,12 @@ BEGIN
                 outcomes := outcomes || unplaced(req, waiting, locked.result);
                 RETURN;
             END IF;
-            copies := CASE WHEN known = '{}' AND packs_simply(need) THEN copies_on(locked.sled, need, cardinality(waiting)) ELSE 1 END;
+            copies := CASE WHEN group_ids = '{}' AND packs_simply(need) THEN copies_on(locked.sled, need, cardinality(waiting)) ELSE 1 END;
             latest := ARRAY[debit(req, need, waiting[:copies], group_ids, locked.sled, locked.chosen)];
         END IF;
 
-        IF known <> '{}' THEN
-            known := with_peers(known, latest);
+        IF group_ids <> '{}' THEN
+            rules := with_peers(rules, latest);
         END IF;
         outcomes := outcomes || latest;
         waiting := waiting[copies + 1:];

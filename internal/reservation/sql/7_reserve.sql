@@ -4,8 +4,8 @@
 -- before it began. So it locks first and reads after, always in this order, each set sorted:
 -- idempotency keys, the names of new instances, instances, quotas, groups, sleds.
 
--- Takes the locks between those of names and those of sleds, and returns the projects that have quotas.
-CREATE FUNCTION lock_requests(requests request[]) RETURNS text[] LANGUAGE plpgsql AS $$
+-- Takes the locks between those of names and those of sleds, and returns the quotas and groups that it found.
+CREATE FUNCTION lock_requests(requests request[], OUT quotas text[], OUT groups uuid[]) LANGUAGE plpgsql AS $$
 DECLARE
     req request;
     all_new boolean := true;
@@ -22,16 +22,16 @@ BEGIN
         WHERE id = ANY (ARRAY(SELECT m.instance_id FROM unnest(requests) r, unnest(r.members) m WHERE r.purpose <> 'create'))
         ORDER BY id FOR NO KEY UPDATE;
     END IF;
-    projects := lock_quotas(projects);
+    quotas := lock_quotas(projects);
     IF in_groups THEN
-        PERFORM FROM groups WHERE id = ANY (ARRAY(
-            SELECT unnest(groups_of(r)) FROM (SELECT DISTINCT ON (membership(r)) r FROM unnest(requests) r) unlike))
-        ORDER BY id FOR NO KEY UPDATE;
+        groups := ARRAY(
+            SELECT id FROM groups WHERE id = ANY (ARRAY(
+                SELECT unnest(groups_of(r)) FROM (SELECT DISTINCT ON (membership(r)) r FROM unnest(requests) r) unlike))
+            ORDER BY id FOR NO KEY UPDATE);
     END IF;
-    RETURN projects;
 END $$;
 
--- Whether all these groups exist. They are held already, unless one was made a moment ago.
+-- Locks groups of which one may have been made a moment ago, and reports whether they all exist.
 CREATE FUNCTION hold_groups(group_ids uuid[]) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
     RETURN cardinality(group_ids) = (
@@ -92,14 +92,14 @@ DECLARE
     repeated uuid[] := '{}';
     taken uuid[] := '{}';
     seen uuid[] := '{}';
-    with_quotas text[];
+    held record;
     newest_profile integer;
     holding_sled boolean := false;
 
     req request;
     last_membership text := '';
     group_ids uuid[];
-    known peers[]; -- null if a group does not exist
+    rules rules; -- null if a group does not exist
     admitted record;
     placed record;
     answer outcome;
@@ -121,7 +121,7 @@ BEGIN
     IF batch @? '$[*].spec' THEN
         taken := create_instances(requests, repeated);
     END IF;
-    with_quotas := lock_requests(requests);
+    held := lock_requests(requests);
     SELECT coalesce(max(id), 0) INTO newest_profile FROM hardware_profiles;
 
     FOREACH req IN ARRAY requests LOOP
@@ -136,7 +136,7 @@ BEGIN
         IF cardinality(req.members) > 0 AND (req.need).newest_profile <> newest_profile THEN
             latest := latest || unplaced(req, req.members, 'stale_profiles');
         ELSIF cardinality(req.members) > 0 THEN
-            -- New instances of the same groups as the last request go on from the peers that it left.
+            -- New instances of the same groups as the last request go on from the rules that it left.
             IF last_membership <> membership(req) THEN
                 last_membership := membership(req);
                 group_ids := groups_of(req);
@@ -145,13 +145,14 @@ BEGIN
                     unrecorded := '{}';
                     unrecorded_groups := '{}';
                 END IF;
-                known := CASE WHEN group_ids = '{}' THEN '{}' WHEN hold_groups(group_ids) THEN peers_of(req, group_ids) END;
+                rules := CASE WHEN group_ids = '{}' THEN rules_from('{}')
+                              WHEN group_ids <@ held.groups OR hold_groups(group_ids) THEN rules_from(peers_of(req, group_ids)) END;
             END IF;
-            IF known IS NULL THEN
+            IF rules IS NULL THEN
                 latest := latest || unplaced(req, req.members, 'changed');
             ELSE
-                placed := place(req, group_ids, req.project = ANY (with_quotas), manner = 'patient', known, holding_sled);
-                known := placed.known;
+                placed := place(req, group_ids, req.project = ANY (held.quotas), manner = 'patient', rules, holding_sled);
+                rules := placed.rules;
                 holding_sled := placed.holding_sled;
                 latest := latest || placed.outcomes;
                 unrecorded := unrecorded || placed.outcomes;
