@@ -105,6 +105,29 @@ func TestAFailedRegisterTriesAnotherSled(t *testing.T) {
 	}
 }
 
+func TestAGuestIsNotRunOnASledExpungedWhileItWasRegistered(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	g := r.holdBefore("register")
+	create.send(r.async()).Want(http.StatusAccepted)
+	r.awaitArrival(g)
+	r.setPolicy("s1", "expunged")
+	g.open()
+
+	r.wantEnd(wire.SagaStateUnwound)
+	assert.Zero(t, r.agents["s1"].Calls(agent.OpRun))
+	r.Get("/v1/instances/web").Want(http.StatusNotFound)
+}
+
+func TestAStartAnswersWithTheInstanceAsItIsStored(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.AddGroup("anti-affinity", "apart", "fail")
+	assert.Equal(t, r.Run("web", 2, `"anti_affinity_groups": ["apart"]`), r.Instance("web"))
+	r.act("web", "stop").Want(http.StatusOK)
+	assert.Equal(t, servertest.Body[wire.Instance](r.act("web", "start").Want(http.StatusOK)), r.Instance("web"))
+}
+
 func TestAStartGivesUpAfterThreeSleds(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

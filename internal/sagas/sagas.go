@@ -1,5 +1,5 @@
-// Package sagas starts, stops and migrates instances. Each file defines one
-// kind of saga, with the request that begins it.
+// Package sagas starts, stops and migrates instances. Each kind of saga has
+// a file, with its steps and the request that begins it.
 package sagas
 
 import (
@@ -29,56 +29,6 @@ const (
 	KindStop    = "stop"
 	KindMigrate = "migrate"
 )
-
-// Params is what a saga remembers.
-type Params struct {
-	Legs []Leg `json:"legs"`
-	Origin
-	// Created means that the start made its instances, so unwinding deletes them.
-	Created bool `json:"created,omitzero"`
-	// Activated means that a migration's target has run, so that there is no way back.
-	Activated bool `json:"activated,omitzero"`
-
-	// reserved is a lone start's VMM as the reservation statement reported it. It
-	// is not stored, and spares a saga that goes straight through from reading it back.
-	reserved *site
-}
-
-// Origin says who asked for a saga, and where that is in a trace.
-type Origin struct {
-	Actor string         `json:"actor"`
-	Trace tracing.Parent `json:"trace,omitempty"`
-}
-
-func originOf(ctx context.Context) Origin {
-	return Origin{Actor: event.Actor(ctx), Trace: tracing.ParentOf(ctx)}
-}
-
-// Leg is one instance's part in a saga. It names VMMs by id, so that a
-// holder who has been fenced off can never call about a later run.
-type Leg struct {
-	InstanceID uuid.UUID `json:"instance"`
-	// VMM is the one being started or stopped, or the target of a migration.
-	VMM uuid.UUID `json:"vmm"`
-
-	// Declined means that the VMM's agent would not register it, and Abandoned lists the earlier ones.
-	Declined  bool        `json:"declined,omitzero"`
-	Abandoned []Abandoned `json:"abandoned,omitempty"`
-
-	Source uuid.UUID `json:"source,omitzero"`
-	// URI is where the source sends the guest. It holds the stream's key, so it is never shown.
-	URI string `json:"uri,omitempty"`
-	// Arrived means that the caller has reported an unmanaged move as complete.
-	Arrived bool `json:"arrived,omitzero"`
-	// Lost means that the target failed after others in the convoy had run.
-	Lost bool `json:"lost,omitzero"`
-}
-
-// Abandoned is a VMM that was released before it could have run.
-type Abandoned struct {
-	VMM     uuid.UUID `json:"vmm"`
-	SledKey int       `json:"sled_key"`
-}
 
 type (
 	// Saga is a start, a stop or a migration.
@@ -181,31 +131,6 @@ func (s *Service) untilSettled(ctx context.Context, ref instance.Ref, request fu
 	}
 }
 
-func (p Params) instanceIDs() []uuid.UUID {
-	ids := make([]uuid.UUID, len(p.Legs))
-	for i, leg := range p.Legs {
-		ids[i] = leg.InstanceID
-	}
-	return ids
-}
-
-// held lists the reservation that side picks from each leg.
-func (p Params) held(side func(Leg) uuid.UUID) []reservation.Held {
-	held := make([]reservation.Held, len(p.Legs))
-	for i, leg := range p.Legs {
-		held[i] = reservation.Held{InstanceID: leg.InstanceID, VMMID: side(leg)}
-	}
-	return held
-}
-
-// paramsOf joins the legs of sagas that commit together.
-func paramsOf(sagas []Saga) (joined Params) {
-	for _, saga := range sagas {
-		joined.Legs = append(joined.Legs, saga.Params.Legs...)
-	}
-	return joined
-}
-
 // tell records that something happened to each of the sagas' instances, in the name of whoever asked for its saga.
 func tell(ctx context.Context, tx *sqlx.Tx, happened string, sagas ...Saga) error {
 	var instances []instance.Instance
@@ -247,6 +172,3 @@ func (s *Service) Result(ctx context.Context, saga Saga, ref instance.Ref) (inst
 	inst.VMM, inst.Lost = &running, false
 	return inst, nil
 }
-
-func ownVMM(leg Leg) uuid.UUID    { return leg.VMM }
-func sourceVMM(leg Leg) uuid.UUID { return leg.Source }

@@ -29,7 +29,10 @@ const maxSledsTried = 3
 func (s *Service) startSteps() engine.Definition[Params] {
 	return engine.Definition[Params]{
 		{Name: "reserve", Undo: action{Commit: s.releaseStart}},
-		{Name: "register", Do: action{Call: s.register, CommitAll: checkStillReserved}, Recover: s.tryOtherSleds, Undo: action{Call: s.unregisterEach(ownVMM)}},
+		{
+			Name: "register", Do: action{Call: s.register, CommitAll: checkStillReserved},
+			Recover: s.tryOtherSleds, Undo: action{Call: s.unregisterEach(ownVMM)},
+		},
 		{Name: "run", Do: action{Call: s.callEach("run", s.agents.Run)}, Undo: action{Call: s.stopEach(ownVMM)}},
 		{Name: "mark_running", Do: action{CommitAll: s.markRunning}},
 	}

@@ -38,7 +38,8 @@ func TestATraceFollowsAStartToTheAgent(t *testing.T) {
 
 	const request = "POST /v1/instances"
 	want := map[string]string{
-		request: "", "reserve": request, "start register": request, "start run": request, "start mark_running commit": request,
+		request: "", "reserve": request, "start register commit": "POST /v1/instances",
+		"start register": request, "start run": request, "start mark_running commit": request,
 		http.MethodPut: "start register", http.MethodPost: "start run",
 	}
 	parents := map[string]string{}

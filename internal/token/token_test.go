@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/assert"
@@ -59,6 +60,29 @@ func TestCallersWhoShareALookupEachGetTheirOwnToken(t *testing.T) {
 		}
 	}
 	callers.Wait()
+}
+
+func TestATokenInUseEndsAsSoonAsItIsRevokedOrExpires(t *testing.T) {
+	t.Parallel()
+	db := newDB(t)
+	authenticator := token.NewAuthenticator(t.Context(), db)
+	for name, end := range map[string]func(resource.Ref) error{
+		"revoked": func(ref resource.Ref) error { return token.Revoke(t.Context(), db, ref, nil) },
+		"expired": func(ref resource.Ref) error {
+			_, err := token.Update(t.Context(), db, ref, func(old token.Token) (token.Token, error) {
+				old.ExpiresAt = new(time.Now().Add(-time.Hour))
+				return old, nil
+			})
+			return err
+		},
+	} {
+		secret := create(t, db, name, token.Viewer)
+		_, err := authenticator.Authenticate(t.Context(), secret)
+		require.NoError(t, err)
+		require.NoError(t, end(resource.Ref(name)))
+		_, err = authenticator.Authenticate(t.Context(), secret)
+		assert.True(t, problem.Is(err, problem.Unauthenticated), "%s: %v", name, err)
+	}
 }
 
 func TestOnlyTheHashOfASecretIsStored(t *testing.T) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"log/slog"
-	"maps"
 	"sync"
 	"time"
 
@@ -12,9 +11,6 @@ import (
 
 	"github.com/sledsched/sledsched/internal/postgres"
 )
-
-// A replica takes over no more sagas while it holds this many.
-const maxHeld = 1024
 
 // Config is an engine's settings.
 type Config struct {
@@ -112,54 +108,6 @@ func (e *Engine[P]) letGo(id uuid.UUID, h *holding[P]) {
 	if e.held[id] == h {
 		delete(e.held, id)
 	}
-}
-
-// TakeOver claims and launches the sagas whose leases have run out.
-func (e *Engine[P]) TakeOver(ctx context.Context) error {
-	e.mu.Lock()
-	room := maxHeld - len(e.held)
-	e.mu.Unlock()
-	if room <= 0 {
-		return nil
-	}
-	sagas, err := e.claim(ctx, room)
-	for _, s := range sagas {
-		if !s.Stuck() { // a stuck one was let go on purpose, for its back-off
-			e.metrics.takeovers.Inc()
-			e.log.Warn("taking over a saga", "saga", s.ID, "kind", s.Kind, "state", s.State, "step", s.Step)
-		}
-		e.Launch(s)
-	}
-	return err
-}
-
-// Renew extends the leases that this replica holds, and halts the sagas that it has lost.
-// It must be called several times in each lease.
-func (e *Engine[P]) Renew(ctx context.Context) error {
-	held := e.holdings()
-	lost, err := e.extend(ctx, held, e.cfg.Lease)
-	for _, id := range lost {
-		held[id].cancel()
-	}
-	return err
-}
-
-func (e *Engine[P]) holdings() map[uuid.UUID]*holding[P] {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return maps.Clone(e.held)
-}
-
-func (e *Engine[P]) extend(ctx context.Context, held map[uuid.UUID]*holding[P], hold time.Duration) ([]uuid.UUID, error) {
-	if len(held) == 0 {
-		return nil, nil
-	}
-	var ids []uuid.UUID
-	var fences []int64
-	for id, h := range held {
-		ids, fences = append(ids, id), append(fences, h.fence)
-	}
-	return extend(ctx, e.db, ids, fences, hold)
 }
 
 // Shutdown lets the sagas finish until ctx ends. It then halts the rest and gives

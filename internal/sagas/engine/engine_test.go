@@ -17,7 +17,6 @@ import (
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/postgres/pgtest"
 	"github.com/sledsched/sledsched/internal/problem"
-	"github.com/sledsched/sledsched/internal/resource"
 	"github.com/sledsched/sledsched/internal/sagas/engine"
 )
 
@@ -94,10 +93,7 @@ func (f fixture) replica(definitions map[string]definition) *engine.Engine[[]str
 func (f fixture) begin(steps definition) (*engine.Engine[[]string], uuid.UUID) {
 	f.t.Helper()
 	e := f.replica(map[string]definition{kind: steps})
-	s := e.New(resource.NewID(), kind, engine.Subject{}, nil)
-	require.NoError(f.t, f.db.InTx(f.t.Context(), func(tx *sqlx.Tx) error { return e.Insert(f.t.Context(), tx, s) }))
-	e.Launch(s)
-	return e, s.ID
+	return e, f.launch(e, "")
 }
 
 func (f fixture) await(e *engine.Engine[[]string], id uuid.UUID) saga {

@@ -4,9 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,7 +12,6 @@ import (
 
 	"github.com/sledsched/sledsched/internal/postgres"
 	"github.com/sledsched/sledsched/internal/problem"
-	"github.com/sledsched/sledsched/internal/resource"
 )
 
 // Retention is how long a finished saga is kept.
@@ -153,106 +149,6 @@ func save[P any](ctx context.Context, q postgres.Querier, hold time.Duration, s 
 func lock[P any](ctx context.Context, tx *sqlx.Tx, s Saga[P]) error {
 	_, err := postgres.Get[bool](ctx, tx, `SELECT true FROM sagas WHERE id = $1 AND fence = $2 FOR UPDATE`, s.ID, s.fence)
 	return postgres.OrMissing(err, errFenced)
-}
-
-// claim takes over sagas whose leases have run out, of the kinds that this release knows.
-func (e *Engine[P]) claim(ctx context.Context, limit int) ([]Saga[P], error) {
-	return query[P](ctx, e.db, `
-		UPDATE sagas SET fence = fence + 1, lease_until = clock_timestamp() + make_interval(secs => $1)
-		WHERE id = ANY (ARRAY(
-			SELECT id FROM sagas WHERE lease_until <= now() AND kind = ANY ($2)
-			ORDER BY lease_until LIMIT $3 FOR UPDATE SKIP LOCKED))
-		RETURNING `+columns, e.cfg.Lease.Seconds(), pq.StringArray(slices.Collect(maps.Keys(e.definitions))), limit)
-}
-
-// extend sets the leases that are still held to run for the time given, and returns the sagas that are not.
-func extend(ctx context.Context, q postgres.Querier, ids []uuid.UUID, fences []int64, hold time.Duration) ([]uuid.UUID, error) {
-	return postgres.Select[uuid.UUID](ctx, q, `
-		WITH held AS (SELECT * FROM unnest($1::uuid[], $2::bigint[]) AS held (id, fence)),
-		extended AS (
-			UPDATE sagas SET lease_until = clock_timestamp() + make_interval(secs => $3)
-			WHERE id = ANY (ARRAY(
-				SELECT id FROM sagas WHERE id = ANY ($1) AND (id, fence) IN (TABLE held) AND lease_until IS NOT NULL
-				FOR UPDATE SKIP LOCKED))
-		)
-		SELECT id FROM sagas WHERE id = ANY ($1) AND (id, fence) NOT IN (TABLE held)`,
-		pq.Array(ids), pq.Int64Array(fences), hold.Seconds())
-}
-
-// Wake has stuck sagas tried again at once, because what they wait for may have come.
-func Wake(ctx context.Context, tx *sqlx.Tx, ids []uuid.UUID) error {
-	_, err := tx.ExecContext(ctx, `
-		UPDATE sagas SET lease_until = now() WHERE id = ANY (ARRAY(
-			SELECT id FROM sagas WHERE id = ANY ($1) AND attempts >= $2 AND lease_until < 'infinity' FOR UPDATE SKIP LOCKED))`,
-		pq.Array(ids), stuckAfter)
-	return err
-}
-
-// Get returns a saga, or NotFound.
-func (e *Engine[P]) Get(ctx context.Context, id uuid.UUID) (Saga[P], error) {
-	found, err := e.GetAll(ctx, []uuid.UUID{id})
-	if err != nil {
-		return Saga[P]{}, err
-	}
-	if len(found) == 0 {
-		return Saga[P]{}, resource.Ref(id.String()).NotFound("saga")
-	}
-	return found[0], nil
-}
-
-// GetAll returns those of the sagas that are still kept.
-func (e *Engine[P]) GetAll(ctx context.Context, ids []uuid.UUID) ([]Saga[P], error) {
-	among, arg := postgres.OneOf(ids)
-	return query[P](ctx, e.db, `SELECT `+columns+` FROM sagas WHERE id `+among, arg)
-}
-
-// Filter selects sagas. Empty fields select all.
-type Filter struct {
-	ID uuid.UUID
-	// Project leaves out the sagas of an earlier project of the same name.
-	Project   string
-	SubjectID uuid.UUID
-	Kind      string
-	State     State
-	Stuck     *bool
-}
-
-// List returns sagas, newest first. The cursor is an id.
-func (e *Engine[P]) List(ctx context.Context, filter Filter, page resource.Page) ([]Saga[P], error) {
-	var where postgres.Filter
-	where.AddIfSet("project = ? AND created_at >= (SELECT created_at FROM projects WHERE name = ?)", filter.Project)
-	if filter.ID != uuid.Nil {
-		where.Add("id = ?", filter.ID)
-	}
-	where.AddIfSet("kind = ?", filter.Kind)
-	where.AddIfSet("state = ?", string(filter.State))
-	where.AddIfSet("id < ?", page.After)
-	if filter.SubjectID != uuid.Nil {
-		where.Add("subject_id = ?", filter.SubjectID)
-	}
-	if filter.State == Running || filter.State == Unwinding || filter.Stuck != nil && *filter.Stuck {
-		where.Require("lease_until IS NOT NULL") // which has an index
-	}
-	if filter.Stuck != nil {
-		where.Add(fmt.Sprintf("(attempts >= %d) = ?", stuckAfter), *filter.Stuck)
-	}
-	return query[P](ctx, e.db, `SELECT `+columns+` FROM sagas`+where.Page("id DESC", page.Limit), where.Args...)
-}
-
-// Census counts the unfinished sagas that are at one step.
-type Census struct {
-	Kind  string `db:"kind"`
-	State State  `db:"state"`
-	Step  string `db:"step"`
-	Sagas int    `db:"sagas"`
-	Stuck int    `db:"stuck"`
-}
-
-// Count counts the unfinished sagas of every replica.
-func Count(ctx context.Context, q postgres.Querier) ([]Census, error) {
-	return postgres.Select[Census](ctx, q, `
-		SELECT kind, state, step, count(*) AS sagas, count(*) FILTER (WHERE attempts >= $1) AS stuck
-		FROM sagas WHERE lease_until IS NOT NULL GROUP BY 1, 2, 3`, stuckAfter)
 }
 
 // Prune deletes up to limit sagas that finished more than retention ago, and returns how many.
