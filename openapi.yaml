@@ -1390,7 +1390,7 @@ paths:
       tags: [access]
       summary: Revoke a token
       description: |
-        It stops working at once, on every replica. The last admin token cannot be revoked.
+        By the time of the reply, no replica accepts it. The last admin token cannot be revoked.
       parameters:
         - {$ref: "#/components/parameters/IfMatch"}
       responses:

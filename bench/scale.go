@@ -49,7 +49,6 @@ func (s *site) timeReads(ctx context.Context) (rows []row, failures error) {
 	for _, read := range []struct {
 		method, path string
 		body         []byte
-		optional     bool // not every release has the route
 	}{
 		{method: http.MethodGet, path: "/v1/sleds?limit=1000"},
 		{method: http.MethodGet, path: "/v1/sleds?policy=cordoned"},
@@ -59,7 +58,7 @@ func (s *site) timeReads(ctx context.Context) (rows []row, failures error) {
 		{method: http.MethodGet, path: "/v1/sagas?limit=1000"},
 		{method: http.MethodGet, path: "/metrics"},
 		{method: http.MethodPost, path: sled + "/drain?dry_run=true"},
-		{method: http.MethodPost, path: "/v1/placement-previews", body: appendInstance(nil, "preview", 0, 4, ""), optional: true},
+		{method: http.MethodPost, path: "/v1/placement-previews", body: appendInstance(nil, "preview", 0, 4, "")},
 	} {
 		request := fmt.Sprintf("`%s %s`", read.method, read.path)
 		var reply load.Reply
@@ -67,10 +66,6 @@ func (s *site) timeReads(ctx context.Context) (rows []row, failures error) {
 			reply, err = conn.Do(read.method, read.path, read.body, http.StatusOK)
 			return err
 		})
-		if read.optional && reply.Status == http.StatusNotFound {
-			s.lab.log("%s is not served", request)
-			continue
-		}
 		if err != nil {
 			failures = errors.Join(failures, err)
 			continue

@@ -4067,7 +4067,7 @@ func (c *Client) CreateToken(ctx context.Context, body TokenSettings, params *Cr
 
 // RevokeToken sends DELETE /v1/tokens/{token}: Revoke a token.
 //
-// It stops working at once, on every replica. The last admin token cannot be revoked.
+// By the time of the reply, no replica accepts it. The last admin token cannot be revoked.
 func (c *Client) RevokeToken(ctx context.Context, token string, params *RevokeTokenParams, options ...CallOption) error {
 	r := newRequest("DELETE", "/v1/tokens/{token}", options, token)
 	p := orZero(params)

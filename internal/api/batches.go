@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/google/uuid"
+
 	"github.com/sledsched/sledsched/internal/affinity"
 	"github.com/sledsched/sledsched/internal/api/wire"
 	"github.com/sledsched/sledsched/internal/idempotency"
@@ -31,7 +33,7 @@ func (a *api) createBatch(c *call) (reply, error) {
 	if saga.Finished() && !c.prefersAsync() {
 		return batchReply(started, nil)
 	}
-	return a.concludeBatch(c, saga)
+	return a.concludeBatch(c, saga.ID)
 }
 
 func (a *api) readBatch(c *call) ([]instance.Instance, error) {
@@ -82,19 +84,16 @@ func (a *api) blameItem(c *call, instances []instance.Instance, cause error) err
 
 func itemField(index int) string { return fmt.Sprintf("instances[%d]", index) }
 
-func (a *api) concludeBatch(c *call, saga sagas.Saga) (reply, error) {
-	if _, accepted, err := a.awaitSaga(c, saga.ID); accepted != nil || err != nil {
+func (a *api) concludeBatch(c *call, sagaID uuid.UUID) (reply, error) {
+	saga, accepted, err := a.awaitSaga(c, sagaID)
+	if accepted != nil || err != nil {
 		return value(accepted), err
-	}
-	saga, err := a.Sagas.Engine.Get(c.ctx, saga.ID)
-	if err != nil {
-		return reply{}, err
 	}
 	return batchReply(a.Sagas.Instances(c.ctx, saga))
 }
 
 func (a *api) resumeBatch(c *call, work idempotency.Work) (reply, error) {
-	return a.concludeBatch(c, sagas.Saga{ID: work.SagaID.UUID})
+	return a.concludeBatch(c, work.SagaID.UUID)
 }
 
 func batchReply(instances []instance.Instance, err error) (reply, error) {

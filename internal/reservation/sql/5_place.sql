@@ -53,11 +53,15 @@ CREATE FUNCTION packs_simply(need need) RETURNS boolean LANGUAGE sql IMMUTABLE A
     SELECT NOT need.spread AND NOT need.whole AND need.devices IS NULL AND need.hinted_sleds IS NULL
 $$;
 
--- How many of the members still wanted fit on a sled, and in the project's quota. Packed simply, a sled only
--- ranks higher as it fills, so if no group tells the members apart, the choice for one is the choice for all these.
+-- How many of so many members the project's quota allows.
+CREATE FUNCTION affordable(need need, wanted integer) RETURNS integer LANGUAGE sql IMMUTABLE AS $$
+    SELECT least(wanted, need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4])::integer
+$$;
+
+-- How many of so many members fit on a sled. Packed simply, a sled only ranks higher as it
+-- fills, so if no group tells the members apart, the choice for one is the choice for all these.
 CREATE FUNCTION copies_on(sled sled_capacity, need need, wanted integer) RETURNS integer LANGUAGE sql IMMUTABLE AS $$
-    SELECT least(wanted, sled.free_threads / need.threads, sled.free_ram / need.ram,
-                 need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4])::integer
+    SELECT least(wanted, sled.free_threads / need.threads, sled.free_ram / need.ram)::integer
 $$;
 
 -- Takes what these members need from a locked sled and from their project's quota.
@@ -105,47 +109,51 @@ CREATE FUNCTION goes_in_order(need need) RETURNS boolean LANGUAGE sql IMMUTABLE 
        AND need.selectors IS NULL AND need.only_sleds IS NULL AND need.avoid IS NULL AND need.managed IS NULL
 $$;
 
--- The shortcut for most starts: for a need that goes in order, it does what lock_sled and debit do, for many sleds at once.
--- It fills the first sled that nobody else holds or, for members kept one to a sled, takes as many sleds as there are members.
+-- The shortcut for most starts: for a need that goes in order, it does what lock_sled and debit do, in one pass
+-- for all the members. It fills each sled that nobody else holds or, if they are kept one to a sled, gives it one.
 -- It looks only a little way ahead, so placing none proves nothing.
 CREATE FUNCTION take_next_sleds(
     req request, need need, rules rules, waiting member[], group_ids uuid[],
     OUT outcomes outcome[], OUT placed integer, OUT locked_any boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
-    sleds_wanted integer := 1;
-    copies integer := 1;
-    sled sled_capacity;
-    keys integer[];
-BEGIN
-    placed := 0;
-    IF rules.one_a_sled THEN
-        sleds_wanted := least(cardinality(waiting), need.allowed[1] / need.threads, need.allowed[2] / need.ram, need.allowed[4]);
-    END IF;
-    FOR sled IN
+    wanted integer := greatest(affordable(need, cardinality(waiting)), 0);
+    -- A cursor locks a sled only when it is fetched.
+    next_sleds NO SCROLL CURSOR FOR
         SELECT locked.*
         FROM (SELECT sled_key, free_ram, hardware_threads FROM open_sleds
               WHERE family_id = need.families[1] AND (rules.banned ?| domains) IS NOT TRUE
                 AND (free_threads, free_ram, sled_key) > (need.threads, need.ram, -1)
-              ORDER BY free_threads, free_ram, sled_key LIMIT sleds_wanted + 16) next,
+              ORDER BY free_threads, free_ram, sled_key LIMIT wanted + 16) next,
              LATERAL (SELECT * FROM sled_capacity WHERE sled_key = next.sled_key FOR NO KEY UPDATE SKIP LOCKED) locked
-        WHERE next.free_ram >= need.ram AND next.hardware_threads >= need.threads
-        LIMIT sleds_wanted
-    LOOP
+        WHERE next.free_ram >= need.ram AND next.hardware_threads >= need.threads;
+    sled sled_capacity;
+    copies integer;
+    keys integer[];
+    counts integer[];
+BEGIN
+    placed := 0;
+    locked_any := false;
+    OPEN next_sleds;
+    WHILE placed < wanted LOOP
+        FETCH next_sleds INTO sled;
+        EXIT WHEN NOT FOUND;
+        locked_any := true;
         CONTINUE WHEN NOT admits(sled, need, rules); -- it changed before it was locked
-        IF rules.one_a_sled IS NOT TRUE THEN
-            copies := copies_on(sled, need, cardinality(waiting));
-        END IF;
+        copies := CASE WHEN rules.one_a_sled THEN 1 ELSE copies_on(sled, need, wanted - placed) END;
         outcomes := outcomes || ('reserved', req.purpose, req.project, waiting[placed + 1 : placed + copies], group_ids, sled.sled_key,
                                  sled.domains[1], sled.managed, false, 0, need.threads, need.ram, 0, NULL)::outcome;
         keys := keys || sled.sled_key;
+        counts := counts || copies;
         placed := placed + copies;
     END LOOP;
-    locked_any := FOUND;
+    CLOSE next_sleds;
 
-    UPDATE sled_capacity SET free_threads = free_threads - copies * need.threads, free_ram = free_ram - copies * need.ram
+    UPDATE sled_capacity
+    SET free_threads = free_threads - counts[array_position(keys, sled_key)] * need.threads,
+        free_ram = free_ram - counts[array_position(keys, sled_key)] * need.ram
     WHERE sled_key = ANY (keys);
-    IF need.allowed IS NOT NULL THEN
+    IF need.allowed IS NOT NULL AND placed > 0 THEN
         PERFORM charge(req.project, need.threads, need.ram, 0, placed);
     END IF;
 END $$;
@@ -172,7 +180,6 @@ BEGIN
             need.allowed := allowance_to_move(req.project, waiting[1].instance_id);
         END IF;
 
-        in_order := in_order AND NOT over_quota(need);
         IF in_order THEN
             taken := take_next_sleds(req, need, rules, waiting, group_ids);
             holding_sled := holding_sled OR taken.locked_any;
@@ -188,7 +195,8 @@ BEGIN
                 outcomes := outcomes || unplaced(req, waiting, locked.result);
                 RETURN;
             END IF;
-            copies := CASE WHEN group_ids = '{}' AND packs_simply(need) THEN copies_on(locked.sled, need, cardinality(waiting)) ELSE 1 END;
+            copies := CASE WHEN group_ids = '{}' AND packs_simply(need)
+                           THEN copies_on(locked.sled, need, affordable(need, cardinality(waiting))) ELSE 1 END;
             latest := ARRAY[debit(req, need, waiting[:copies], group_ids, locked.sled, locked.chosen)];
         END IF;
 

@@ -54,27 +54,41 @@ BEGIN
     FROM unnest(outcomes) o, unnest(o.members) m WHERE o.result = 'reserved';
 END $$;
 
--- Brings what was stored before up to date with an outcome, or takes back what was stored in hope of one.
-CREATE FUNCTION record_changes(o outcome) RETURNS void LANGUAGE plpgsql AS $$
+-- Deletes what was stored in hope of a reservation that was not made.
+CREATE FUNCTION take_back(o outcome) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     m member;
 BEGIN
     FOREACH m IN ARRAY o.members LOOP
-        IF o.result = 'reserved' AND o.purpose = 'move' THEN
-            UPDATE vmms SET state = 'migrating', saga_id = m.saga_id WHERE instance_id = m.instance_id AND id = m.current_vmm;
-        ELSIF o.result = 'reserved' AND o.purpose IN ('start', 'restart') THEN
-            -- A failed instance stays marked until it runs, so that an unwound restart is tried again.
-            UPDATE instances SET last_refusal = NULL, failed = failed AND o.managed
-            WHERE id = m.instance_id AND (last_refusal IS NOT NULL OR failed);
-        ELSIF o.result NOT IN ('reserved', 'repeated') THEN
-            IF m.key_id IS NOT NULL THEN
-                DELETE FROM idempotency_keys WHERE id = m.key_id;
-            END IF;
-            IF o.purpose = 'create' AND o.result <> 'exists' THEN
-                DELETE FROM instances WHERE id = m.instance_id;
-            END IF;
+        IF m.key_id IS NOT NULL AND o.result <> 'repeated' THEN
+            DELETE FROM idempotency_keys WHERE id = m.key_id;
+        END IF;
+        IF o.purpose = 'create' AND o.result NOT IN ('repeated', 'exists') THEN
+            DELETE FROM instances WHERE id = m.instance_id;
         END IF;
     END LOOP;
+END $$;
+
+-- Puts the VMMs for which targets were reserved under their saga.
+CREATE FUNCTION mark_sources(o outcome) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    m member;
+BEGIN
+    FOREACH m IN ARRAY o.members LOOP
+        UPDATE vmms SET state = 'migrating', saga_id = m.saga_id WHERE instance_id = m.instance_id AND id = m.current_vmm;
+    END LOOP;
+END $$;
+
+-- Forgets the last refusals of the instances that were started. A failed one stays
+-- marked until it runs, so that an unwound restart is tried again.
+CREATE FUNCTION clear_failures(outcomes outcome[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    WITH started AS (
+        SELECT m.instance_id, o.managed FROM unnest(outcomes) o, unnest(o.members) m
+        WHERE o.result = 'reserved' AND o.purpose IN ('start', 'restart')
+    )
+    UPDATE instances SET last_refusal = NULL, failed = failed AND id IN (SELECT instance_id FROM started WHERE managed)
+    WHERE id = ANY (ARRAY(SELECT instance_id FROM started)) AND (last_refusal IS NOT NULL OR failed);
 END $$;
 
 -- Records the starts' sagas, and who created and started what. If an agent has yet to run an

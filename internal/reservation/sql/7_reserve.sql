@@ -4,20 +4,21 @@
 -- before it began. So it locks first and reads after, always in this order, each set sorted:
 -- idempotency keys, the names of new instances, instances, quotas, groups, sleds.
 
--- Takes the locks between those of names and those of sleds, and returns the quotas and groups that it found.
-CREATE FUNCTION lock_requests(requests request[], OUT quotas text[], OUT groups uuid[]) LANGUAGE plpgsql AS $$
+-- Takes the locks between those of names and those of sleds.
+-- It says whether any instance existed already, and which quotas and groups it found.
+CREATE FUNCTION lock_requests(requests request[], OUT any_stored boolean, OUT quotas text[], OUT groups uuid[]) LANGUAGE plpgsql AS $$
 DECLARE
     req request;
-    all_new boolean := true;
     projects text[] := '{}';
     in_groups boolean := false;
 BEGIN
+    any_stored := false;
     FOREACH req IN ARRAY requests LOOP
-        all_new := all_new AND req.purpose = 'create';
+        any_stored := any_stored OR req.purpose <> 'create';
         in_groups := in_groups OR req.affinity_groups IS NOT NULL OR req.anti_affinity_groups IS NOT NULL;
         projects := projects || req.project;
     END LOOP;
-    IF NOT all_new THEN
+    IF any_stored THEN
         PERFORM FROM instances
         WHERE id = ANY (ARRAY(SELECT m.instance_id FROM unnest(requests) r, unnest(r.members) m WHERE r.purpose <> 'create'))
         ORDER BY id FOR NO KEY UPDATE;
@@ -38,23 +39,27 @@ BEGIN
         SELECT count(*) FROM (SELECT FROM groups WHERE id = ANY (group_ids) ORDER BY id FOR NO KEY UPDATE) held);
 END $$;
 
--- Whether a locked instance is still as Go saw it.
-CREATE FUNCTION is_as_prepared(m member, purpose text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+-- The VMM ids of the members whose locked instances are no longer as Go saw them.
+CREATE FUNCTION find_changed(requests request[]) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN EXISTS (
-        SELECT FROM instances i
-        WHERE i.id = m.instance_id AND i.version = m.version
-          AND (purpose <> 'restart' OR (i.failed AND i.auto_restart))
-          AND ARRAY(SELECT id::text || state FROM vmms WHERE instance_id = i.id) = CASE purpose
-                  WHEN 'move' THEN ARRAY[m.current_vmm::text || 'running']
-                  WHEN 'replace' THEN ARRAY[m.current_vmm::text || 'starting']
-                  ELSE '{}' END);
+    RETURN ARRAY(
+        SELECT m.vmm_id FROM unnest(requests) r, unnest(r.members) m
+        WHERE r.purpose <> 'create' AND NOT EXISTS (
+            SELECT FROM instances i
+            WHERE i.id = m.instance_id AND i.version = m.version
+              AND (r.purpose <> 'restart' OR (i.failed AND i.auto_restart))
+              AND ARRAY(SELECT id::text || state FROM vmms WHERE instance_id = i.id) = CASE r.purpose
+                      WHEN 'move' THEN ARRAY[m.current_vmm::text || 'running']
+                      WHEN 'replace' THEN ARRAY[m.current_vmm::text || 'starting']
+                      ELSE '{}' END
+            OFFSET 0));
 END $$;
 
 -- Sorts a request's members into those to place and those to turn away. Seen holds the instances
 -- that this statement has dealt with, whose VMMs it may not have written yet.
 CREATE FUNCTION admit(
-    req request, repeated uuid[], taken uuid[], INOUT seen uuid[], OUT members member[], OUT turned_away outcome[]
+    req request, repeated uuid[], taken uuid[], changed uuid[],
+    INOUT seen uuid[], OUT members member[], OUT turned_away outcome[]
 ) LANGUAGE plpgsql STABLE AS $$
 DECLARE
     m member;
@@ -66,7 +71,7 @@ BEGIN
         result := CASE WHEN m.vmm_id = ANY (repeated) THEN 'repeated'
                        WHEN m.vmm_id = ANY (taken) THEN 'exists'
                        WHEN req.purpose = 'create' THEN NULL
-                       WHEN m.instance_id = ANY (seen) OR NOT is_as_prepared(m, req.purpose) THEN 'changed' END;
+                       WHEN m.instance_id = ANY (seen) OR m.vmm_id = ANY (changed) THEN 'changed' END;
         IF result IS NULL THEN
             members := members || m;
             seen := seen || m.instance_id;
@@ -91,6 +96,7 @@ DECLARE
     several boolean := cardinality(requests) > 1 OR cardinality(requests[1].members) > 1;
     repeated uuid[] := '{}';
     taken uuid[] := '{}';
+    changed uuid[] := '{}';
     seen uuid[] := '{}';
     held record;
     newest_profile integer;
@@ -122,12 +128,15 @@ BEGIN
         taken := create_instances(requests, repeated);
     END IF;
     held := lock_requests(requests);
+    IF held.any_stored THEN
+        changed := find_changed(requests);
+    END IF;
     SELECT coalesce(max(id), 0) INTO newest_profile FROM hardware_profiles;
 
     FOREACH req IN ARRAY requests LOOP
         latest := '{}';
         IF req.purpose <> 'create' OR repeated || taken <> '{}' THEN
-            admitted := admit(req, repeated, taken, seen);
+            admitted := admit(req, repeated, taken, changed, seen);
             seen := admitted.seen;
             req.members := admitted.members;
             latest := admitted.turned_away;
@@ -164,8 +173,10 @@ BEGIN
             RETURN NEXT answer;
             IF answer.result <> 'reserved' AND manner <> 'shared' THEN
                 RETURN;
-            ELSIF answer.result <> 'reserved' OR answer.purpose <> 'create' THEN
-                PERFORM record_changes(answer);
+            ELSIF answer.result <> 'reserved' THEN
+                PERFORM take_back(answer);
+            ELSIF answer.purpose = 'move' THEN
+                PERFORM mark_sources(answer);
             END IF;
         END LOOP;
         outcomes := outcomes || latest;
@@ -173,6 +184,9 @@ BEGIN
 
     IF holding_sled THEN
         PERFORM record_vmms(unrecorded, unrecorded_groups <> '{}');
+        IF held.any_stored THEN
+            PERFORM clear_failures(outcomes);
+        END IF;
         PERFORM record_starts(outcomes, manner <> 'shared');
     END IF;
 END $$;

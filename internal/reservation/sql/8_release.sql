@@ -11,32 +11,41 @@ BEGIN
     PERFORM charge(project, vmm.threads, vmm.ram, vmm.accelerators, direction) FROM instances WHERE id = vmm.instance_id;
 END $$;
 
--- Deletes these VMMs of these instances, and credits their sleds. A VMM that is gone already is passed over.
-CREATE FUNCTION release(instance_ids uuid[], vmm_ids uuid[]) RETURNS void LANGUAGE plpgsql
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+-- Deletes these VMMs of locked instances, and credits their sleds. A VMM that is gone already is passed over.
+CREATE FUNCTION give_back(instance_ids uuid[], vmm_ids uuid[], has_quota boolean) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    has_quota boolean := lock_owners(instance_ids);
+    gone vmms[];
+    keys integer[];
     vmm vmms;
     sled sled_capacity;
 BEGIN
-    FOR vmm IN
-        WITH gone AS (DELETE FROM vmms WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) RETURNING *)
-        SELECT * FROM gone ORDER BY sled_key
-    LOOP
-        SELECT * INTO sled FROM sled_capacity WHERE sled_key = vmm.sled_key FOR NO KEY UPDATE;
+    WITH deleted AS (DELETE FROM vmms v WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) RETURNING v, sled_key)
+    SELECT coalesce(array_agg(v), '{}'), array_agg(sled_key) INTO gone, keys FROM deleted;
+    PERFORM FROM sled_capacity WHERE sled_key = ANY (keys) ORDER BY sled_key FOR NO KEY UPDATE;
+
+    FOREACH vmm IN ARRAY gone LOOP
         IF vmm.devices IS NOT NULL THEN
-            sled := apply_grants(sled, vmm.devices, +1);
+            sled := apply_grants((SELECT c FROM sled_capacity c WHERE sled_key = vmm.sled_key), vmm.devices, +1);
+            UPDATE sled_capacity SET device_free = sled.device_free, free_accelerators = sled.free_accelerators
+            WHERE sled_key = vmm.sled_key;
         END IF;
-        UPDATE sled_capacity
-        SET free_threads = free_threads + vmm.threads, free_ram = free_ram + vmm.ram, held_whole = false,
-            device_free = sled.device_free, free_accelerators = sled.free_accelerators,
-            overdrawn = free_threads + vmm.threads < 0 OR free_ram + vmm.ram < 0 OR 0 > ANY (sled.device_free)
-        WHERE sled_key = vmm.sled_key;
         IF has_quota AND NOT vmm.incoming THEN
             PERFORM charge_for(vmm, -1);
         END IF;
     END LOOP;
+
+    UPDATE sled_capacity c
+    SET free_threads = free_threads + freed.threads, free_ram = free_ram + freed.ram, held_whole = false,
+        overdrawn = free_threads + freed.threads < 0 OR free_ram + freed.ram < 0 OR 0 > ANY (device_free)
+    FROM (SELECT sled_key, sum(threads) AS threads, sum(ram)::bigint AS ram FROM unnest(gone) GROUP BY sled_key) freed
+    WHERE c.sled_key = ANY (keys) AND c.sled_key = freed.sled_key;
     PERFORM nextval('room_changes');
+END $$;
+
+CREATE FUNCTION release(instance_ids uuid[], vmm_ids uuid[]) RETURNS void LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    PERFORM give_back(instance_ids, vmm_ids, lock_owners(instance_ids));
 END $$;
 
 -- Makes these VMMs their instances' own, in the given state, and returns how many still exist.
@@ -68,12 +77,12 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable
 SET lock_timeout = '250ms' AS $$
 DECLARE
     members member[] := ARRAY(SELECT m FROM jsonb_populate_recordset(NULL::member, batch) m);
+    has_quota boolean := lock_owners(ARRAY(SELECT instance_id FROM unnest(members)));
 BEGIN
-    PERFORM lock_owners(ARRAY(SELECT instance_id FROM unnest(members)));
     members := ARRAY(
         SELECT DISTINCT ON (instance_id) m FROM unnest(members) m
         WHERE (SELECT state FROM vmms WHERE instance_id = m.instance_id AND id = m.current_vmm) = 'running');
-    PERFORM release(array_agg(instance_id), array_agg(current_vmm)) FROM unnest(members);
+    PERFORM give_back(array_agg(instance_id), array_agg(current_vmm), has_quota) FROM unnest(members);
 
     RETURN QUERY
     WITH stopped AS (
