@@ -74,7 +74,7 @@ func (a *api) conclude(c *call, outcome sagas.Outcome, status int) (answer reply
 		if accepted != nil || err != nil {
 			return value(accepted), err
 		}
-		if inst, err = a.Sagas.Result(c.ctx, saga, inst.Ref()); err != nil {
+		if inst, err = a.Sagas.Result(c.ctx, outcome, saga); err != nil {
 			return reply{}, err
 		}
 	}

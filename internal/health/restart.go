@@ -3,6 +3,7 @@ package health
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/lib/pq"
@@ -18,6 +19,8 @@ import (
 const (
 	restartsPerPass = 256
 	restartsAtOnce  = 16
+	// Every other restart waits for the search on behalf of affinity groups.
+	longestSearch = 2 * time.Second
 )
 
 // RestartFailed starts the failed instances whose back-off has passed. One that
@@ -27,7 +30,7 @@ func (m *Monitor) RestartFailed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	targets, planErr := m.planFamilies(ctx, due) // with no plan they restart singly
+	targets, planErr := m.planKin(ctx, due) // with no plan they restart singly
 	var planned, others []instance.Instance
 	for _, inst := range due {
 		if targets[inst.ID] != "" {
@@ -66,9 +69,9 @@ func (m *Monitor) restart(ctx context.Context, inst instance.Instance, target st
 	return nil
 }
 
-// planFamilies picks sleds, by instance, for the strict affinity groups that were lost whole. Left
+// planKin picks sleds, by instance, for the strict affinity groups that were lost whole. Left
 // to itself, the first member to restart could take a domain that is too small for the rest.
-func (m *Monitor) planFamilies(ctx context.Context, due []instance.Instance) (map[uuid.UUID]string, error) {
+func (m *Monitor) planKin(ctx context.Context, due []instance.Instance) (map[uuid.UUID]string, error) {
 	members, err := m.lostWith(ctx, due)
 	if err != nil || len(members) < 2 {
 		return nil, err
@@ -84,12 +87,13 @@ func (m *Monitor) planFamilies(ctx context.Context, due []instance.Instance) (ma
 	}); err != nil {
 		return nil, err
 	}
-	placements, err := planner.PlaceFamilies(ctx, items, sleds)
-	targets := make(map[uuid.UUID]string, len(placements))
-	for _, p := range placements {
+	searching, stop := context.WithTimeout(ctx, longestSearch)
+	defer stop()
+	targets := map[uuid.UUID]string{}
+	for _, p := range planner.PlaceKin(searching, items, sleds) {
 		targets[p.Item.ID] = p.Path.Sled()
 	}
-	return targets, err
+	return targets, nil
 }
 
 // lostWith reads the members that await a restart, due yet or not, of those

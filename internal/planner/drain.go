@@ -47,15 +47,15 @@ func Evacuate(from fleet.Path, movers []Mover, sleds []Sled) (plan Evacuation) {
 		if _, unplanned := e.unplanned[it.ID]; !unplanned || e.refusals[it.ID] != nil {
 			continue
 		}
-		// Move its family in the smallest convoys that get all of it off the sled: those who share
+		// Move its kin in the smallest convoys that get all of it off the sled: those who share
 		// a sled, or failing that a rack, or failing that a zone. If none do, move what can be moved.
-		family := convoyOf(it, e.unplanned, fleet.Levels)
+		kin := convoyOf(it, e.unplanned, fleet.Levels)
 		var convoys [][]Placement
-		for levels := 1; levels <= len(fleet.Levels) && convoys == nil && len(family) > 1; levels++ {
-			convoys = e.move(family, fleet.Levels[:levels], true)
+		for levels := 1; levels <= len(fleet.Levels) && convoys == nil && len(kin) > 1; levels++ {
+			convoys = e.move(kin, fleet.Levels[:levels], true)
 		}
 		if convoys == nil {
-			convoys = e.move(family, fleet.Levels[:1], false)
+			convoys = e.move(kin, fleet.Levels[:1], false)
 		}
 		for _, convoy := range convoys {
 			for _, p := range convoy {
@@ -79,12 +79,12 @@ type evacuation struct {
 	refusals  map[uuid.UUID]*problem.Problem
 }
 
-// move plans for those of a family who are on the sled, in convoys tied at these levels.
+// move plans for those of the kin who are on the sled, in convoys tied at these levels.
 // With allOrNone, one that is stuck takes back the whole plan.
-func (e *evacuation) move(family []Mover, levels []fleet.Level, allOrNone bool) (convoys [][]Placement) {
+func (e *evacuation) move(kin []Mover, levels []fleet.Level, allOrNone bool) (convoys [][]Placement) {
 	seen := map[uuid.UUID]bool{}
 	var undo []func()
-	for _, mover := range family {
+	for _, mover := range kin {
 		if seen[mover.ID] || mover.From != e.from {
 			continue
 		}

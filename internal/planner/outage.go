@@ -14,7 +14,7 @@ import (
 	"github.com/sledsched/sledsched/internal/problem"
 )
 
-// How many domains are tried for one family of affinity peers that has lost every member.
+// How many domains are tried for one set of kin that has lost every member.
 const maxHomesTried = 1000
 
 // Outages simulates the loss of failure domains of one level, each from the same snapshot.
@@ -79,12 +79,12 @@ func (o *Outages) Lose(ctx context.Context, domain string, items []Item) (strand
 	defer l.forgetPlaces(items)()
 	defer func() { undoAll(l.made) }()
 
-	for _, family := range families(items) {
+	for _, kin := range byKin(items) {
 		l.homesLeft = maxHomesTried
-		if len(family) > 1 && l.placeTogether(family) {
+		if len(kin) > 1 && l.placeTogether(kin) {
 			continue
 		}
-		for _, it := range family {
+		for _, it := range kin {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -136,16 +136,16 @@ func (l *loss) forgetPlaces(items []Item) (restore func()) {
 	}
 }
 
-// placeTogether places all of a family or none. A member that is the first of its group tries one domain after another.
-func (l *loss) placeTogether(family []Item) bool {
-	if len(family) == 0 {
+// placeTogether places all of a set of kin, or none. A member that is the first of its group tries one domain after another.
+func (l *loss) placeTogether(kin []Item) bool {
+	if len(kin) == 0 {
 		return true
 	}
-	it, mark, tentative := family[0], len(l.made), l.tentative
+	it, mark, tentative := kin[0], len(l.made), l.tentative
 	attempt := func(p Placement) bool {
 		l.apply(p)
 		l.tentative = true
-		placed := l.placeTogether(family[1:])
+		placed := l.placeTogether(kin[1:])
 		l.tentative = tentative
 		if !placed {
 			undoAll(l.made[mark:])
@@ -161,7 +161,7 @@ func (l *loss) placeTogether(family []Item) bool {
 
 	var least total // that the first member's own sled must have
 	if founded.Level == fleet.SledLevel {
-		least = totalOf(members(family, founded))
+		least = totalOf(members(kin, founded))
 	}
 	tried := map[string]bool{}
 	for _, pool := range l.pools(it) {

@@ -9,13 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"strconv"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
-	"github.com/lib/pq/pqerror"
 	"github.com/prometheus/client_golang/prometheus"
 )
 
@@ -41,7 +39,6 @@ type Config struct {
 const (
 	connectTimeout = 5 * time.Second
 	connLifetime   = 30 * time.Minute
-	maxTxAttempts  = 10
 )
 
 // DB is a bounded pool of connections.
@@ -91,73 +88,6 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		Name: "schedulerd_db_transaction_retries_total",
 		Help: "Transactions that were run again after a deadlock.",
 	})}, nil
-}
-
-// InTx runs work in a transaction, and commits unless it fails. After a
-// deadlock it runs work again, so work must have no effect outside tx.
-func (db *DB) InTx(ctx context.Context, work func(tx *sqlx.Tx) error) error {
-	return db.RetryDeadlocks(func() error { return db.transact(ctx, nil, work) })
-}
-
-// RetryDeadlocks runs a whole transaction again, a few times, if it is chosen to end a deadlock.
-func (db *DB) RetryDeadlocks(transaction func() error) error {
-	for attempt := 1; ; attempt++ {
-		err := transaction()
-		if attempt == maxTxAttempts || pq.As(err, pqerror.TRDeadlockDetected) == nil {
-			return err
-		}
-		db.retries.Inc()
-		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
-	}
-}
-
-// InSharedTx is InTx for work on behalf of many callers, whose rows it finds by their keys. Rather than hold
-// them all up behind a lock it fails, as TimedOutOnLock tells. Its queries are planned once, and for tables that will grow.
-func (db *DB) InSharedTx(ctx context.Context, work func(tx *sqlx.Tx) error) error {
-	return db.InTx(ctx, func(tx *sqlx.Tx) error {
-		const settings = `SET LOCAL lock_timeout = '250ms'; SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan`
-		if _, err := tx.ExecContext(ctx, settings); err != nil {
-			return err
-		}
-		return work(tx)
-	})
-}
-
-// ReadShared runs the reads that so many callers share. Those of a lone caller are not worth a transaction.
-func (db *DB) ReadShared(ctx context.Context, callers int, read func(Querier) error) error {
-	if callers == 1 {
-		return read(db)
-	}
-	return db.InSharedTx(ctx, func(tx *sqlx.Tx) error { return read(tx) })
-}
-
-// InSnapshot runs reads that must agree with each other. It takes no locks.
-func (db *DB) InSnapshot(ctx context.Context, read func(tx *sqlx.Tx) error) error {
-	return db.transact(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, read)
-}
-
-// Transact is InTx for work that returns a value.
-func Transact[T any](ctx context.Context, db *DB, work func(tx *sqlx.Tx) (T, error)) (result T, err error) {
-	err = db.InTx(ctx, func(tx *sqlx.Tx) (err error) {
-		result, err = work(tx)
-		return err
-	})
-	return result, err
-}
-
-func (db *DB) transact(ctx context.Context, options *sql.TxOptions, work func(tx *sqlx.Tx) error) error {
-	tx, err := db.BeginTxx(ctx, options)
-	if err != nil {
-		return fmt.Errorf("begin: %w", unavailable{err}) // as on a standby
-	}
-	defer func() { _ = tx.Rollback() }()
-	if err := work(tx); err != nil {
-		return err
-	}
-	if err := tx.Commit(); err != nil {
-		return fmt.Errorf("commit: %w", err)
-	}
-	return nil
 }
 
 // CheckWritable says why the database cannot take a write now, if that is so.

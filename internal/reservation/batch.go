@@ -155,7 +155,9 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 			return nil, 0, "", err
 		}
 	}
-	defer r.awaitTurn()()
+	if how != patient { // those take turns in the database
+		defer r.awaitTurn(ctx)()
+	}
 	err = r.db.InTx(ctx, func(tx *sqlx.Tx) error {
 		if err := batch.Before(tx); err != nil {
 			return err
@@ -182,13 +184,14 @@ func (r *Reserver) attempt(ctx context.Context, batch Batch, steps []step, how m
 
 // awaitTurn keeps batches from crowding each other, since each has to pass the sleds that the others hold.
 // It waits only so long, in case those that have the turns are held up by locks.
-func (r *Reserver) awaitTurn() (done func()) {
+func (r *Reserver) awaitTurn(ctx context.Context) (done func()) {
 	select {
 	case r.batches <- struct{}{}:
 		return func() { <-r.batches }
 	case <-time.After(turnPatience):
-		return func() {}
+	case <-ctx.Done():
 	}
+	return func() {}
 }
 
 // holdUnmanaged keeps the VMMs that need no agent from running until those that do have started.

@@ -131,7 +131,7 @@ func (r *Reserver) Preview(ctx context.Context, inst instance.Instance) (sled st
 		if err := r.prepareAdvised(ctx, req, inst.Spec, planner.Limits{}, false); err != nil {
 			return "", 0, err
 		}
-		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes+r.schema+`.preview($1::jsonb -> 0)`, gather([]*request{req}, shared))
+		out, err := postgres.Get[outcome](ctx, r.db, selectOutcomes(r.schema, `preview($1::jsonb -> 0)`), gather([]*request{req}, shared))
 		if err != nil {
 			return "", 0, err
 		}

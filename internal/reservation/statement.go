@@ -147,18 +147,20 @@ func (r *Reserver) prepare(ctx context.Context, q postgres.Querier, req *request
 	return req.setNeed(n)
 }
 
-const selectOutcomes = `
+// selectOutcomes is the query for a call of one of the functions that return outcomes.
+func selectOutcomes(schema, call string) string {
+	return `
 	SELECT ARRAY(SELECT vmm_id FROM unnest(members)) AS vmm_ids,
 	       result, coalesce(sled_key, 0) AS sled_key, coalesce(path, '') AS path, managed IS TRUE AS managed,
 	       coalesce(wishes, 0) AS wishes, coalesce(threads, 0) AS threads, coalesce(ram, 0) AS ram, devices, now() AS decided_at,
-	       (SELECT json_build_object('URL', agent_url, 'Secret', agent_secret, 'Certificate', agent_certificate)
-	        FROM sleds WHERE managed AND key = sled_key) AS agent
-	FROM `
+	       CASE WHEN managed THEN ` + schema + `.agent_of(sled_key) END AS agent
+	FROM ` + schema + `.` + call
+}
 
 // send runs the statement, and returns an outcome for each request. One that
 // a statement of all or none did not come to has no Result.
 func (r *Reserver) send(ctx context.Context, q postgres.Querier, batch []*request, how manner) ([]outcome, error) {
-	answers, err := postgres.Select[outcome](ctx, q, selectOutcomes+r.schema+`.reserve($1, $2)`, gather(batch, how), how)
+	answers, err := postgres.Select[outcome](ctx, q, selectOutcomes(r.schema, `reserve($1, $2)`), gather(batch, how), how)
 	if err != nil {
 		return nil, fmt.Errorf("reserve: %w", err)
 	}

@@ -44,8 +44,7 @@ func (r *Reserver) Release(ctx context.Context, tx *sqlx.Tx, held ...Held) error
 
 // LockOwners takes the locks that Release needs before those of sleds: the instances, and their projects' quotas.
 func (r *Reserver) LockOwners(ctx context.Context, tx *sqlx.Tx, instanceIDs []uuid.UUID) error {
-	_, err := tx.ExecContext(ctx, `SELECT `+r.schema+`.lock_quotas(ARRAY(
-		SELECT project FROM instances WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE))`, pq.Array(instanceIDs))
+	_, err := tx.ExecContext(ctx, `SELECT `+r.schema+`.lock_owners($1)`, pq.Array(instanceIDs))
 	return err
 }
 

@@ -128,6 +128,51 @@ func TestAStartAnswersWithTheInstanceAsItIsStored(t *testing.T) {
 	assert.Equal(t, servertest.Body[wire.Instance](r.act("web", "start").Want(http.StatusOK)), r.Instance("web"))
 }
 
+func TestARequestThatJoinsAStartSeesChangesMadeSince(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	g := r.holdBefore("run")
+	create.send(r.async()).Want(http.StatusAccepted)
+	r.awaitArrival(g)
+	r.Patch("/v1/instances/web", `{"description": "changed"}`).Want(http.StatusOK)
+	joined := inBackground(func() servertest.Reply { return r.act("web", "start") })
+	r.Eventually("it has joined", func() bool { return r.Metric("schedulerd_http_requests_in_flight") == 1 })
+	g.open()
+	assert.Equal(t, "changed", *servertest.Body[wire.Instance]((<-joined).Want(http.StatusOK)).Description)
+}
+
+func TestAStartCallsAnAgentThatCameWhileItWaitedForALock(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.AddGroup("anti-affinity", "apart", "fail")
+	r.setPolicy("s1", "cordoned")
+	r.setPolicy("s2", "cordoned")
+	holder := r.DB.MustBeginTx(t.Context(), nil)
+	holder.MustExec(`SELECT FROM groups FOR UPDATE`)
+	started := inBackground(func() servertest.Reply { return r.Launch("web", 2, `"anti_affinity_groups": ["apart"]`) })
+	r.Eventually("it waits", func() bool {
+		return r.Count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 0
+	})
+	r.agents["s3"] = r.AddManagedSled("s3", 16)
+	require.NoError(t, holder.Rollback())
+	(<-started).Want(http.StatusCreated)
+	r.wantOnly("s3")
+}
+
+func TestTheEndOfAStartWaitsForNoQuota(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.Patch("/v1/projects/default", `{"quota": {"instances": 5}}`).Want(http.StatusOK)
+	g := r.holdBefore("run")
+	create.send(r.async()).Want(http.StatusAccepted)
+	r.awaitArrival(g)
+	holder := r.DB.MustBeginTx(t.Context(), nil)
+	holder.MustExec(`SELECT FROM project_quotas FOR UPDATE`)
+	g.open()
+	r.wantEnd(wire.SagaStateDone)
+	require.NoError(t, holder.Rollback())
+}
+
 func TestAStartGivesUpAfterThreeSleds(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

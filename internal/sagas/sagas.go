@@ -80,6 +80,9 @@ type Outcome struct {
 	SagaID uuid.UUID
 	// Pending means that the saga has work to do before the request can be answered.
 	Pending bool
+
+	// began means that the request began a start, and did not join one.
+	began bool
 }
 
 // joining is the outcome of a request that waits for whatever saga has the instance's VMM in hand.
@@ -161,11 +164,11 @@ func tell(ctx context.Context, tx *sqlx.Tx, happened string, sagas ...Saga) erro
 	return event.RecordIf(ctx, tx, err, events...)
 }
 
-// Result returns an instance as a saga that is done has left it.
-func (s *Service) Result(ctx context.Context, saga Saga, ref instance.Ref) (instance.Instance, error) {
+// Result returns a request's instance as its saga, which is done, has left it.
+func (s *Service) Result(ctx context.Context, outcome Outcome, saga Saga) (instance.Instance, error) {
 	at := saga.Params.reserved
-	if at == nil {
-		return s.instances.Get(ctx, ref)
+	if at == nil || !outcome.began { // one that joined may know of changes since the reservation
+		return s.instances.Get(ctx, outcome.Instance.Ref())
 	}
 	inst, running := at.instance, *at.VMM
 	running.State, running.SagaID = instance.Running, uuid.Nil

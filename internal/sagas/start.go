@@ -108,7 +108,7 @@ func (s *Service) begin(ctx context.Context, start reservation.Start) (Outcome, 
 		saga.State = engine.Done
 	}
 	s.Engine.Launch(saga)
-	return Outcome{Instance: inst, SagaID: saga.ID, Pending: !saga.Finished()}, nil
+	return Outcome{Instance: inst, SagaID: saga.ID, Pending: !saga.Finished(), began: true}, nil
 }
 
 func (s *Service) register(ctx context.Context, saga *Saga) error {
@@ -125,7 +125,7 @@ func (s *Service) register(ctx context.Context, saga *Saga) error {
 	})
 }
 
-// checkStillReserved keeps a guest from being run on a sled that was expunged while it was being registered.
+// checkStillReserved fails a start whose sled has been expunged by the time that its VMM is registered.
 func checkStillReserved(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
 	all, err := reservation.AllHeld(ctx, tx, paramsOf(sagas).held(ownVMM)...)
 	if err == nil && !all {
@@ -148,6 +148,7 @@ func (s *Service) tidyAbandoned(ctx context.Context, leg *Leg) {
 
 // tryOtherSleds gives each leg whose agent declined a reservation somewhere else.
 func (s *Service) tryOtherSleds(ctx context.Context, tx *sqlx.Tx, saga *Saga) (recovered bool, err error) {
+	saga.Params.reserved = nil
 	instances, err := lockByID(ctx, tx, saga.Params)
 	if err != nil {
 		return false, err

@@ -91,7 +91,7 @@ BEGIN
     RETURN result;
 END $$;
 
--- The rules once every group has one more member on each of these sleds.
+-- The rules once every group has one more member on each of these sleds. An outcome in a group is for one member.
 CREATE FUNCTION with_peers(rules rules, placed outcome[]) RETURNS rules LANGUAGE plpgsql STABLE AS $$
 DECLARE
     known peers[] := rules.peers;

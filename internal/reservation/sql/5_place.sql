@@ -139,7 +139,7 @@ BEGIN
         FETCH next_sleds INTO sled;
         EXIT WHEN NOT FOUND;
         locked_any := true;
-        CONTINUE WHEN NOT admits(sled, need, rules); -- it changed before it was locked
+        CONTINUE WHEN admits(sled, need, rules) IS NOT TRUE; -- it changed before it was locked
         copies := CASE WHEN rules.one_a_sled THEN 1 ELSE copies_on(sled, need, wanted - placed) END;
         outcomes := outcomes || ('reserved', req.purpose, req.project, waiting[placed + 1 : placed + copies], group_ids, sled.sled_key,
                                  sled.domains[1], sled.managed, false, 0, need.threads, need.ram, 0, NULL)::outcome;

@@ -55,7 +55,7 @@ BEGIN
 END $$;
 
 -- Deletes what was stored in hope of a reservation that was not made.
-CREATE FUNCTION take_back(o outcome) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION discard_unplaced(o outcome) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     m member;
 BEGIN
@@ -81,7 +81,7 @@ END $$;
 
 -- Forgets the last refusals of the instances that were started. A failed one stays
 -- marked until it runs, so that an unwound restart is tried again.
-CREATE FUNCTION clear_failures(outcomes outcome[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION clear_refusals(outcomes outcome[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     WITH started AS (
         SELECT m.instance_id, o.managed FROM unnest(outcomes) o, unnest(o.members) m

@@ -174,7 +174,7 @@ BEGIN
             IF answer.result <> 'reserved' AND manner <> 'shared' THEN
                 RETURN;
             ELSIF answer.result <> 'reserved' THEN
-                PERFORM take_back(answer);
+                PERFORM discard_unplaced(answer);
             ELSIF answer.purpose = 'move' THEN
                 PERFORM mark_sources(answer);
             END IF;
@@ -185,10 +185,17 @@ BEGIN
     IF holding_sled THEN
         PERFORM record_vmms(unrecorded, unrecorded_groups <> '{}');
         IF held.any_stored THEN
-            PERFORM clear_failures(outcomes);
+            PERFORM clear_refusals(outcomes);
         END IF;
         PERFORM record_starts(outcomes, manner <> 'shared');
     END IF;
+END $$;
+
+-- How to call a sled's agent. A subquery beside the call of reserve would see the sled as it was before any wait for a lock.
+CREATE FUNCTION agent_of(sled_key integer) RETURNS json LANGUAGE plpgsql VOLATILE SET search_path FROM CURRENT SET enable_seqscan = off AS $$
+BEGIN
+    RETURN (SELECT json_build_object('URL', agent_url, 'Secret', agent_secret, 'Certificate', agent_certificate)
+            FROM sleds WHERE key = sled_key);
 END $$;
 
 -- Where a request's one member would be placed now. It locks and writes nothing.

@@ -1,5 +1,6 @@
 -- Locks instances and then their projects' quotas, and reports whether there are any of those.
-CREATE FUNCTION lock_owners(instance_ids uuid[]) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION lock_owners(instance_ids uuid[]) RETURNS boolean LANGUAGE plpgsql
+SET search_path FROM CURRENT SET enable_seqscan = off AS $$
 DECLARE
     projects text[] := ARRAY(SELECT project FROM instances WHERE id = ANY (instance_ids) ORDER BY id FOR NO KEY UPDATE);
 BEGIN
@@ -53,11 +54,15 @@ END $$;
 CREATE FUNCTION settle(instance_ids uuid[], vmm_ids uuid[], new_state text) RETURNS integer LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    has_quota boolean := lock_owners(instance_ids);
+    targets vmms[];
     settled uuid[];
 BEGIN
-    IF has_quota THEN
-        PERFORM charge_for(v, +1) FROM vmms v WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) AND incoming IS TRUE;
+    PERFORM FROM instances WHERE id = ANY (instance_ids) ORDER BY id FOR NO KEY UPDATE;
+    -- Only a target has yet to be charged, so the end of a start waits for no quota.
+    targets := ARRAY(SELECT v FROM vmms v WHERE instance_id = ANY (instance_ids) AND id = ANY (vmm_ids) AND incoming IS TRUE);
+    IF targets <> '{}' THEN
+        PERFORM lock_owners(instance_ids);
+        PERFORM charge_for(v, +1) FROM unnest(targets) v;
     END IF;
     WITH found AS (
         UPDATE vmms SET incoming = false, state = new_state, saga_id = CASE WHEN new_state <> 'running' THEN saga_id END

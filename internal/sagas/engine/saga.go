@@ -44,7 +44,7 @@ type Saga[P any] struct {
 	ID      uuid.UUID
 	Kind    string
 	Subject Subject
-	// Params is stored as JSON. Whatever that leaves out lasts only until a Commit, a failure or a takeover.
+	// Params is stored as JSON. What that leaves out is lost at a Commit, a Recover, the turn to unwinding, or a takeover.
 	Params P
 	State  State
 	// Step is the one being done or undone. A finished saga keeps its last.

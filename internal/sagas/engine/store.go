@@ -17,8 +17,8 @@ import (
 // Retention is how long a finished saga is kept.
 const Retention = 25 * time.Hour // an idempotency key may refer to it for 24
 
-// errFenced means that another replica has taken the saga over.
-var errFenced = errors.New("the saga has a new holder")
+// errFenced means that another replica has taken the saga over, or that a commit whose reply was lost has moved it on.
+var errFenced = errors.New("the saga has a new holder, or has moved on")
 
 const columns = `id, kind, project, subject_id, subject_name, params, state, step, failed_step, error,
 	attempts, last_error, fence, created_at, updated_at`

@@ -9,22 +9,22 @@ import (
 	"github.com/sledsched/sledsched/internal/affinity"
 )
 
-// PlaceFamilies finds sleds for the items that strict affinity groups tie to each other, each family whole
-// or not at all. It leaves out the items that are tied to none. The sleds and the tallies show the placements as made.
-func PlaceFamilies(ctx context.Context, items []Item, sleds []Sled) (placements []Placement, err error) {
-	for _, family := range families(items) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+// PlaceKin finds sleds for kin, the items that strict affinity groups tie to each other: each set whole or not at all, for
+// as many sets as it comes to before ctx ends. The sleds and the tallies show the placements as made.
+func PlaceKin(ctx context.Context, items []Item, sleds []Sled) (placements []Placement) {
+	for _, kin := range byKin(items) {
+		if ctx.Err() != nil {
+			break
 		}
-		if s := newSearch(family, sleds); len(family) > 1 && s.succeeds() {
+		if s := newSearch(kin, sleds); len(kin) > 1 && s.succeeds() {
 			placements = append(placements, s.made...)
 		}
 	}
-	return placements, nil
+	return placements
 }
 
-// families sorts items into the sets that strict affinity ties together, hardest first.
-func families(items []Item) (all [][]Item) {
+// byKin sorts items into the sets that strict affinity ties together, hardest first.
+func byKin(items []Item) (all [][]Item) {
 	// HardestFirst would gather the peers too, but takes a pass over the items for each. So it sees them untied.
 	unsorted, untied := make(map[uuid.UUID]Item, len(items)), slices.Clone(items)
 	for i, it := range items {
@@ -42,21 +42,21 @@ func families(items []Item) (all [][]Item) {
 		}
 	}
 	for _, first := range ordered {
-		var family []Item
+		var kin []Item
 		for queue := []Item{first}; len(queue) > 0; queue = queue[1:] {
 			it := queue[0]
 			if _, waiting := unsorted[it.ID]; !waiting {
 				continue
 			}
 			delete(unsorted, it.ID)
-			family = append(family, it)
+			kin = append(kin, it)
 			for _, group := range it.Groups {
 				queue = append(queue, members[group]...)
 				delete(members, group)
 			}
 		}
-		if family != nil {
-			all = append(all, family)
+		if kin != nil {
+			all = append(all, kin)
 		}
 	}
 	return all
