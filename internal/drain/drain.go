@@ -123,9 +123,6 @@ func (d *Drainer) Get(ctx context.Context, ref resource.Ref) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if err := d.followMoves(ctx, &latest.Progress.V); err != nil {
-		return Report{}, err
-	}
 	return d.report(ctx, latest)
 }
 

@@ -254,3 +254,32 @@ func TestAnUnmanagedDrainWaitsForItsCaller(t *testing.T) {
 	}
 	awaitDrained(env)
 }
+
+func TestADrainedSledShowsNoMoveUnderWay(t *testing.T) {
+	t.Parallel()
+	env := servertest.New(t)
+	env.AddSled("old", 8)
+	env.Run("vm", 1)
+	env.AddSled("new", 8)
+	begin(env, "")
+
+	// The report is held at its read of the residents, and meanwhile the move ends.
+	mover := env.DB.MustBeginTx(t.Context(), nil)
+	mover.MustExec(`LOCK TABLE vmms`)
+	report := make(chan servertest.Reply)
+	go func() { report <- env.Get(path) }()
+	env.Eventually("the report waits", func() bool {
+		return env.Count(`SELECT count(*) FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%FROM vmms WHERE sled_key%'`) > 0
+	})
+	mover.MustExec(`
+		DELETE FROM vmms WHERE NOT incoming;
+		UPDATE vmms SET incoming = false, state = 'running', saga_id = NULL;
+		UPDATE sled_capacity SET free_threads = threads, free_ram = ram WHERE policy = 'cordoned';
+		UPDATE sagas SET state = 'done', lease_until = NULL`)
+	require.NoError(t, mover.Commit())
+
+	d := servertest.Body[wire.Drain]((<-report).Want(http.StatusOK))
+	assert.Equal(t, wire.DrainStateDrained, d.State)
+	assert.Equal(t, 1, count(d, wire.MoveStateDone))
+}

@@ -64,7 +64,14 @@ type Report struct {
 
 func (d *Drainer) report(ctx context.Context, dr drain) (Report, error) {
 	residents, err := reservation.OnSleds(ctx, d.db, dr.SledKey)
+	if err != nil {
+		return Report{}, err
+	}
+	// The moves are read second, so that a sled seen empty has none that is still shown under way.
 	p := dr.Progress.V
+	if err := d.followMoves(ctx, &p); err != nil {
+		return Report{}, err
+	}
 	report := Report{Sled: dr.Sled, State: dr.State, Remaining: len(residents), Moves: p.Begun}
 	switch {
 	case dr.State == Draining && len(residents) == 0:
@@ -75,5 +82,5 @@ func (d *Drainer) report(ctx context.Context, dr drain) (Report, error) {
 			return !slices.ContainsFunc(residents, func(r reservation.Resident) bool { return r.InstanceID == stuck.InstanceID })
 		})
 	}
-	return report, err
+	return report, nil
 }
