@@ -16,11 +16,14 @@ build:
 dev: build
 	exec bin/schedulerd dev $(ARGS)
 
+# Vet is part of lint, and the race detector would otherwise sleep for a second as each package ends.
+GO_TEST := GORACE=atexit_sleep_ms=0 go test -race -vet=off
+
 test:
-	go test -race ./...
+	$(GO_TEST) ./...
 
 # Tests that need another program have a build tag, and a word in their names.
-tagged = go test -race -tags $(1) -run $(2) $$(grep -rl --include='*_test.go' '^//go:build $(1)' . | xargs -n 1 dirname | sort -u)
+tagged = $(GO_TEST) -tags $(1) -run $(2) $$(grep -rl --include='*_test.go' '^//go:build $(1)' . | xargs -n 1 dirname | sort -u)
 
 test-qemu: # needs qemu-system-x86_64
 	$(call tagged,qemu,QEMU)

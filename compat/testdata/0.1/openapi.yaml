@@ -679,6 +679,7 @@ paths:
       description: |
         Only `hardware_threads` and `reservoir_ram` are required. The hardware is replaced. `rack`, `zone`,
         `host_class`, `labels`, `cpu_overcommit` and the agent fields keep their values where you omit them.
+        Fields that only replies have are ignored, and `policy`, if given, must be the sled's own.
 
         A sled that holds instances cannot move to another rack or zone, gain or lose its agent, or take another
         `agent_secret` (409). One that shrinks below what it holds keeps its instances, shows `over_capacity`, and
@@ -1389,7 +1390,7 @@ paths:
       tags: [access]
       summary: Revoke a token
       description: |
-        It stops working at once, on every replica. The last admin token cannot be revoked.
+        By the time of the reply, no replica accepts it. The last admin token cannot be revoked.
       parameters:
         - {$ref: "#/components/parameters/IfMatch"}
       responses:
