@@ -17,7 +17,7 @@ dev: build
 	exec bin/schedulerd dev $(ARGS)
 
 # Vet is part of lint, and the race detector would otherwise sleep for a second as each package ends.
-GO_TEST := GORACE=atexit_sleep_ms=0 go test -race -vet=off
+GO_TEST := GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3
 
 test:
 	$(GO_TEST) ./...

@@ -96,9 +96,10 @@ func TestASledThatIsHardToFitDoesNotHideAnEmptyOne(t *testing.T) {
 	const eight = `"accelerators": [{"model": "H100", "count": 8}]`
 	env.AddSled("ragged", 32, eight)
 	// Each tenant is steered to a device of its own by a plug that fills the rest of it for now.
+	// Under spread the fullest device that fits is taken, whatever the packer has learnt.
 	for i, used := range []int{10, 20, 30, 40, 50, 60, 70, 500} {
-		env.Run(nth("tenant", i), 1, fmt.Sprintf(`"accelerators": [{"share": %v}]`, float64(used)/1000))
-		env.Run(nth("plug", i), 1, fmt.Sprintf(`"accelerators": [{"share": %v}]`, float64(1000-used)/1000))
+		env.Run(nth("tenant", i), 1, fmt.Sprintf(`"strategy": "spread", "accelerators": [{"share": %v}]`, float64(used)/1000))
+		env.Run(nth("plug", i), 1, fmt.Sprintf(`"strategy": "spread", "accelerators": [{"share": %v}]`, float64(1000-used)/1000))
 	}
 	for i := range 8 {
 		env.Post("/v1/instances/"+nth("plug", i)+"/stop", nil).Want(http.StatusOK)
