@@ -268,10 +268,7 @@ func TestADrainedSledShowsNoMoveUnderWay(t *testing.T) {
 	mover.MustExec(`LOCK TABLE vmms`)
 	report := make(chan servertest.Reply)
 	go func() { report <- env.Get(path) }()
-	env.Eventually("the report waits", func() bool {
-		return env.Count(`SELECT count(*) FROM pg_stat_activity
-			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%FROM vmms WHERE sled_key%'`) > 0
-	})
+	env.Eventually("the report waits", func() bool { return env.LockWaiters("FROM vmms WHERE sled_key") > 0 })
 	mover.MustExec(`
 		DELETE FROM vmms WHERE NOT incoming;
 		UPDATE vmms SET incoming = false, state = 'running', saga_id = NULL;

@@ -59,7 +59,7 @@ func TestAnExpungeLocksInTheOrderOfAStart(t *testing.T) {
 			end := holdLock(t, env, `SELECT FROM `+table+` FOR NO KEY UPDATE`)
 			replies := make(chan servertest.Reply, 1)
 			go func() { replies <- env.Patch("/v1/sleds/dead", `{"policy": "expunged"}`) }()
-			env.Eventually("the expunge waits", func() bool { return blocked(env, "") > 0 })
+			env.Eventually("the expunge waits", func() bool { return env.LockWaiters("") > 0 })
 			exec(t, env, `SELECT FROM sled_capacity FOR NO KEY UPDATE NOWAIT`)
 			end()
 

@@ -34,11 +34,6 @@ func holdLock(t *testing.T, env *servertest.Env, statement string) (end func()) 
 	return func() { require.NoError(t, tx.Rollback()) }
 }
 
-// blocked counts the statements with this text that wait for a lock.
-func blocked(env *servertest.Env, text string) int {
-	return env.Count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND strpos(query, $1) > 0`, text)
-}
-
 func expunge(env *servertest.Env, sled string) {
 	env.Patch("/v1/sleds/"+sled, `{"policy": "expunged"}`).Want(http.StatusOK)
 }

@@ -114,9 +114,9 @@ func TestReportsShareAReadAndKeepTheirOwnAnswers(t *testing.T) {
 			assert.Equal(t, []uuid.UUID{neighbours}, servertest.Body[wire.HeartbeatReply](reply).UnknownVMMs)
 		})
 	}
-	env.Eventually("a read waits", func() bool { return blocked(env, "FROM vmms WHERE sled_key") > 0 })
+	env.Eventually("a read waits", func() bool { return env.LockWaiters("FROM vmms WHERE sled_key") > 0 })
 	env.Eventually("all have arrived", func() bool { return env.Metric("schedulerd_http_requests_in_flight") >= float64(len(sleds)) })
-	assert.Equal(t, 1, blocked(env, "FROM vmms WHERE sled_key"))
+	assert.Equal(t, 1, env.LockWaiters("FROM vmms WHERE sled_key"))
 	end()
 	beats.Wait()
 }

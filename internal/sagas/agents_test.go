@@ -150,9 +150,7 @@ func TestAStartCallsAnAgentThatCameWhileItWaitedForALock(t *testing.T) {
 	holder := r.DB.MustBeginTx(t.Context(), nil)
 	holder.MustExec(`SELECT FROM groups FOR UPDATE`)
 	started := inBackground(func() servertest.Reply { return r.Launch("web", 2, `"anti_affinity_groups": ["apart"]`) })
-	r.Eventually("it waits", func() bool {
-		return r.Count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) > 0
-	})
+	r.Eventually("it waits", func() bool { return r.LockWaiters(".reserve(") > 0 })
 	r.agents["s3"] = r.AddManagedSled("s3", 16)
 	require.NoError(t, holder.Rollback())
 	(<-started).Want(http.StatusCreated)

@@ -109,8 +109,12 @@ func (s *Service) beginStop(ctx context.Context, tx *sqlx.Tx, inst instance.Inst
 }
 
 func (s *Service) releaseStopped(ctx context.Context, tx *sqlx.Tx, sagas ...Saga) error {
-	if err := s.reserver.Release(ctx, tx, paramsOf(sagas).held(ownVMM)...); err != nil {
-		return err
+	events := make([]event.Event, len(sagas))
+	for i, saga := range sagas {
+		subject := instance.Instance{Meta: resource.Meta{Name: saga.Subject.Name}, Project: saga.Subject.Project}
+		events[i] = subject.Event("stopped")
+		events[i].Actor = saga.Params.Actor
 	}
-	return tell(ctx, tx, "stopped", sagas...)
+	err := s.reserver.Release(ctx, tx, paramsOf(sagas).held(ownVMM)...)
+	return event.RecordIf(ctx, tx, err, events...)
 }

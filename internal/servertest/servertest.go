@@ -120,3 +120,9 @@ func (b *logBuffer) Write(line []byte) (int, error) {
 	defer b.mu.Unlock()
 	return b.text.Write(line)
 }
+
+// LockWaiters counts the statements that wait for a lock and contain the text.
+func (e *Env) LockWaiters(text string) int {
+	return e.Count(`SELECT count(*) FROM pg_stat_activity
+		WHERE datname = current_database() AND wait_event_type = 'Lock' AND strpos(query, $1) > 0`, text)
+}

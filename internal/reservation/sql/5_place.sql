@@ -173,6 +173,7 @@ DECLARE
     copies integer;
 BEGIN
     outcomes := '{}';
+    need.only_keys := sleds_named(need.only_sleds);
     WHILE cardinality(waiting) > 0 LOOP
         IF has_quota AND req.purpose NOT IN ('move', 'replace') THEN
             need.allowed := allowance(req.project);
@@ -188,7 +189,6 @@ BEGIN
             in_order := copies > 0;
         END IF;
         IF NOT in_order THEN
-            need.only_keys := sleds_named(need.only_sleds);
             locked := lock_sled(need, rules, NOT holding_sled, patient);
             holding_sled := holding_sled OR locked.locked_any;
             IF locked.result <> 'reserved' THEN
